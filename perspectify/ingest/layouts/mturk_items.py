@@ -1,0 +1,105 @@
+"""Tells whether an MTurk HIT held several items, and in which columns."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from perspectify.errors import listing
+from perspectify.ingest import profile
+from perspectify.ingest.mapping import Repeats
+from perspectify.ingest.questions import are_options
+from perspectify.ingest.stacking import numbered_groups
+from perspectify.ingest.table import Table
+
+Groups = dict[str, dict[str, str]]
+_CHECK = "If that is wrong, correct the repeated columns in the mapping."
+
+
+def find_items(table: Table, inputs: list[str], answers: list[str]) -> tuple[Repeats | None, list[str]]:
+    repeats, notes = _numbered_items(table, inputs, answers)
+    if repeats is None and (named := _named_items(table, inputs, answers)):
+        return named, ["Each answer column was read as an item, named by its column. Items of one HIT share its text."]
+    return repeats, notes
+
+
+def _numbered_items(table: Table, inputs: list[str], answers: list[str]) -> tuple[Repeats | None, list[str]]:
+    """Items need numbered inputs, and answers that are numbered alike and draw on the same labels."""
+    input_groups = numbered_groups(inputs)
+    if not input_groups and len(answers) > 200:
+        return None, []
+    answer_groups = {
+        pattern: slots
+        for pattern, slots in numbered_groups(answers).items()
+        if not (pattern.endswith(".{}") and are_options([table[name] for name in slots.values()]))
+    }
+    questions = {p: slots for p, slots in answer_groups.items() if profile.share_labels([table[n] for n in slots.values()])}
+    fitting = {
+        pattern: slots
+        for pattern, slots in questions.items()
+        if any(_numbered_alike(slots, shown) for shown in input_groups.values())
+    }
+    if not fitting:
+        names = [name for slots in questions.values() for name in slots.values()]
+        return None, [f"{listing(names, 3)} were read as separate questions on one item. {_CHECK}"] if names else []
+    slots = max(fitting.values(), key=len)
+    answer_patterns = _one_pattern_per_column(answer_groups, slots)
+    input_patterns = _one_pattern_per_column(input_groups, slots)
+    numbered = {name for pattern in answer_patterns for name in answer_groups[pattern].values()}
+    compared = [name for name in answers if name not in numbered and _is_verdict(table, name)]
+    shown = listing(input_groups[input_patterns[0]].values(), 3)
+    if len(slots) == 2 and compared:
+        return None, [f"{shown} were read as one pair, since {listing(compared, 1)} is about both. {_CHECK}"]
+    note = f"Each HIT was read as {len(slots)} items ({shown}). {_CHECK}"
+    return Repeats(of="items", patterns=input_patterns + answer_patterns), [note]
+
+
+def _is_verdict(table: Table, name: str) -> bool:
+    column = table[name]
+    return profile.is_choice(column) and column.counts.drop(["{}", "NA"], errors="ignore").sum() > 0.8 * table.rows
+
+
+def _numbered_alike(first: dict[str, str], second: dict[str, str]) -> bool:
+    """The same numbers, perhaps shifted by one; among many, a few may be absent."""
+    mine, theirs = {int(slot) for slot in first}, {int(slot) for slot in second}
+    if any({slot + shift for slot in mine} == theirs for shift in (-1, 0, 1)):
+        return True
+    return len(mine & theirs) >= max(3, 0.75 * len(mine | theirs))
+
+
+def _one_pattern_per_column(groups: Groups, slots: dict[str, str]) -> list[str]:
+    """A name with two numbers fits two patterns: prefer the one numbered exactly like the items."""
+    taken: set[str] = set()
+    patterns = []
+    for pattern, group in sorted(groups.items(), key=lambda entry: entry[1].keys() != slots.keys()):
+        fits = _numbered_alike(group, slots) or group.keys() <= slots.keys()
+        if fits and taken.isdisjoint(group.values()):
+            taken.update(group.values())
+            patterns.append(pattern)
+    return patterns
+
+
+def _named_items(table: Table, inputs: list[str], answers: list[str]) -> Repeats | None:
+    """Many answer columns, each filled in only a few of the HITs."""
+    hits = table.groups(inputs or [name for name in [table.find("HITId")] if name])
+    few = max(1, (hits.max() + 1) // 3)
+    sparse = []
+    for name in answers:
+        rows = table[name].test(lambda values: ~values.isin(["", "{}", "NA"]))
+        if 0 < len(np.unique(hits[rows])) <= few and rows.mean() <= 0.5 and profile.is_answer_like(table[name]):
+            sparse.append(name)
+    if len(sparse) < max(4, 0.6 * len(answers)):
+        return None
+    prefix = sparse[0].removesuffix(profile.bare(sparse[0]))
+    ids = [profile.bare(name) for name in sparse]
+    # Several questions or options for each item show as an affix that every id occurs with.
+    for expression in (r"(?P<id>.+)(?P<after>\.[^.]+)", r"(?P<before>[^\W\d_]+[-_.])(?P<id>.+)", r"(?P<id>.+)(?P<after>[-_][^\W\d_]+)"):
+        by_affix: dict[str, set[str]] = defaultdict(set)
+        for match in (re.fullmatch(expression, name) for name in ids):
+            parts = match.groupdict() if match else {"id": ""}
+            by_affix[f"{prefix}{parts.get('before', '')}{{}}{parts.get('after', '')}"].add(parts["id"])
+        sets = list(by_affix.values())
+        if len(sets[0]) > 1 and all(other == sets[0] for other in sets) and (len(sets) > 1 or r"\." in expression):
+            return Repeats(of="named items", patterns=list(by_affix))
+    others = [profile.bare(name) for name in answers if name not in sparse]
+    return Repeats(of="named items", patterns=[prefix + "{}"], never=others)

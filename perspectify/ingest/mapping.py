@@ -1,0 +1,112 @@
+"""The mapping: which column plays which part. Detection proposes one; the analyst corrects, saves and reuses it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from perspectify.errors import Refusal
+from perspectify.ingest.values import Decimal
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Repeats(_Strict):
+    """Columns that repeat within a row. In a pattern, `{}` stands for the part of the name that varies.
+
+    items: several items of one HIT, numbered. named items: the item's id is in the column's name.
+    annotators: a column for each person. votes: numbered slots that are not people.
+    `only` and `never` restrict what `{}` may stand for.
+    """
+
+    of: Literal["items", "named items", "annotators", "votes"]
+    patterns: list[str]
+    only: list[str] = []
+    never: list[str] = []
+
+
+class Answer(_Strict):
+    """Where one question's answers are: in `column`, or in `options`, a true/false column for each label."""
+
+    name: str
+    column: str | None = None
+    options: dict[str, str] = {}
+    several_ticks: bool = False
+    where: tuple[str, str] | None = None
+    missing: list[str] = []
+
+
+class Filter(_Strict):
+    """Leaves out the rows whose `column` holds one of `values`, or with `invert` none of them."""
+
+    reason: str
+    column: str
+    values: list[str]
+    invert: bool = False
+
+
+class TableMapping(_Strict):
+    """With `repeats`, the other fields name the columns as they are after stacking."""
+
+    layout: str
+    repeats: Repeats | None = None
+    item: list[str] = []
+    each_row_is_an_item: bool = False
+    text: list[str] = []
+    annotator: str | None = None
+    cohort: str | None = None
+    assignment: list[str] = []
+    seconds: str | None = None
+    started: str | None = None
+    submitted: str | None = None
+    throughput: str | None = None
+    reward: str | None = None
+    answers: list[Answer] = []
+    item_columns: list[str] = []
+    annotator_columns: list[str] = []
+    filters: list[Filter] = []
+    decimal: Decimal = None
+    day_first: bool | None = None
+    left_out: dict[str, str] = {}
+    notes: list[str] = []
+
+
+class Scale(_Strict):
+    """What the analyst says of a question; None leaves it to detection. An empty `order` means nominal."""
+
+    order: list[str] | None = None
+    gold: str | None = None
+    gold_labels: dict[str, str] | None = None
+    published: str | None = None
+
+
+class Join(_Strict):
+    """A second table's column `key` holds the values of the column `on` of the items or the annotators."""
+
+    key: str
+    to: Literal["items", "annotators"]
+    on: str
+
+
+class Mapping(_Strict):
+    format_version: Literal[1] = 1
+    tables: list[TableMapping]
+    joins: list[Join] = []
+    scales: dict[str, Scale] = {}
+    pool_conflicting_labels: bool = False
+
+    @classmethod
+    def from_json(cls, content: bytes) -> "Mapping":
+        try:
+            return cls.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"])) or "its start"
+            raise Refusal(
+                f"That is not a mapping that this version can use (at {place}: {first['msg']}). "
+                "Download the mapping again from the Data page."
+            ) from None
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=2, exclude={"tables": {"__all__": {"notes"}}})

@@ -1,0 +1,75 @@
+"""Timestamps to seconds since 1970."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from perspectify.ingest.table import Column
+from perspectify.ingest.values import NOT_AVAILABLE, numbers
+
+_HOURS_BEHIND_UTC = {"PST": 8, "PDT": 7, "MST": 7, "MDT": 6, "CST": 6, "CDT": 5, "EST": 5, "EDT": 4, "GMT": 0, "UTC": 0}
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MTURK_TIME = r"[A-Za-z]{3} [A-Za-z]{3} [0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2} [A-Za-z]{3} [0-9]{4}"
+_SLASHED_DATE = r"^([0-9]{1,2})[/.-]([0-9]{1,2})[/.-][0-9]{2,4}\b"
+
+
+def timestamps(column: Column, name: str, day_first: bool | None) -> tuple[np.ndarray, list[str]]:
+    """Per row its time or NaN, and notes on what could not be read."""
+    values, notes = column.values, []
+    mturk = values.str.fullmatch(_MTURK_TIME).to_numpy()
+    seconds = np.full(len(values), np.nan)
+    seconds[mturk] = _mturk_times(values[mturk])
+    others = values[~mturk]
+    others = others[(others != "") & ~others.str.lower().isin(NOT_AVAILABLE)]
+    if day_first is None:
+        day_first = _day_comes_first(others)
+    if day_first is None:
+        notes.append(
+            f"The dates in “{name}”, such as “{others.min()}”, could have the day or the month first, so they were "
+            "not used. Say which in the mapping to get active time and fatigue."
+        )
+    elif len(others):
+        seconds[others.index] = _other_times(others, name, day_first)
+    unread = values[np.isnan(seconds) & (mturk | values.index.isin(others.index))]
+    if len(unread) and not notes:
+        notes.append(f"Some times in “{name}”, such as “{unread.min()}”, were not understood and count as missing.")
+    return seconds[column.codes], notes
+
+
+def _mturk_times(values: pd.Series) -> np.ndarray:
+    """`Wed Oct 11 05:47:06 PDT 2023`. Each row names its zone, so a batch may span a clock change."""
+    text = pa.array(values).cast(pa.large_binary())
+    clock = pc.binary_slice(text, 11, 19).cast(pa.binary(8))
+    clock = clock.combine_chunks() if isinstance(clock, pa.ChunkedArray) else clock
+    digits = np.frombuffer(clock.buffers()[1] or b"", np.uint8)[: 8 * len(values)].reshape(-1, 8) - ord("0")
+    days = Column.encode(pc.binary_replace_slice(text, 10, 19, b"").cast(pa.large_string()))
+    midnights = np.array([_midnight(day) for day in days.values.tolist()], dtype=float)
+    return np.asarray(midnights[days.codes] + digits @ np.array([36_000, 3_600, 0, 600, 60, 0, 10, 1], np.int32))
+
+
+def _midnight(day: str) -> float:
+    _, month, date, zone, year = day.split()
+    try:
+        midnight = pd.Timestamp(int(year), _MONTHS.index(month.lower()) + 1, int(date), tz="UTC")
+        return midnight.timestamp() + 3600 * _HOURS_BEHIND_UTC[zone.upper()]
+    except (ValueError, KeyError):
+        return np.nan
+
+
+def _day_comes_first(values: pd.Series) -> bool | None:
+    """None when it matters and the dates do not tell."""
+    parts = values[values.str.contains(r"^[0-9]{1,2}[/.-]")].str.extract(_SLASHED_DATE).dropna().astype(int)
+    if (parts[0] > 12).any() or values.str.contains(r"^[0-9]{1,2}\.[0-9]{1,2}\.").any():
+        return True
+    return False if (parts[1] > 12).any() or len(parts.drop_duplicates()) <= 1 else None
+
+
+def _other_times(values: pd.Series, name: str, day_first: bool) -> np.ndarray:
+    seconds = numbers(Column.encode(values), name, ".")
+    seconds = np.where(seconds > 1e11, seconds / 1000, np.where(seconds < 1e5, (seconds - 25_569) * 86_400, seconds))
+    for form in ("ISO8601", "mixed"):
+        todo = np.isnan(seconds) & values.str.contains(r"[0-9]:[0-9]{2}").to_numpy()
+        parsed = pd.to_datetime(values[todo], format=form, dayfirst=day_first, utc=True, errors="coerce")
+        seconds[todo] = (parsed - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+    return seconds
