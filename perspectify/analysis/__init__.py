@@ -1,0 +1,1 @@
+"""Statistics: a Dataset in, a result out."""
