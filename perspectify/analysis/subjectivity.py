@@ -9,10 +9,9 @@ import pandas as pd
 from perspectify.analysis.estimate import Estimate, divide
 from perspectify.analysis.labels import HardLabels, Method, hard_labels
 from perspectify.analysis.memory import remembered
-from perspectify.analysis.patterns import describe_votes, pair_distances, patterns_of
-from perspectify.analysis.text import token_counts
+from perspectify.analysis.patterns import pair_distances
 from perspectify.analysis.votes import Votes
-from perspectify.errors import Refusal, listing
+from perspectify.errors import Refusal
 from perspectify.question import Question
 
 CLASSES4 = ("objective", "rather objective", "rather subjective", "subjective")

@@ -5,8 +5,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-
-
 from perspectify.ingest import limits, profile
 from perspectify.ingest.layouts.base import Layout
 from perspectify.ingest.layouts.mturk_items import find_items

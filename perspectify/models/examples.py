@@ -1,0 +1,78 @@
+"""A study's items as training examples, and the checks that they can be learned from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from perspectify.analysis.labels import mean_rating
+from perspectify.analysis.subjectivity import CLASSES2, CLASSES4, Subjectivity
+from perspectify.errors import Refusal, counted, listing
+from perspectify.models.base import Ratings
+
+FEWEST_TEXTS = 30
+MOST_CLASSES = 30
+
+
+@dataclass(frozen=True)
+class Target:
+    """`codes` are positions in `classes`, and -1 where an item has none."""
+
+    classes: tuple[str, ...]
+    codes: np.ndarray
+    ratings: Ratings | None = None
+
+    def __getitem__(self, rows: np.ndarray) -> "Target":
+        return Target(self.classes, self.codes[rows], None if self.ratings is None else self.ratings[rows])
+
+    def counts(self, groups: np.ndarray) -> pd.Series:
+        """The number of different texts in each class that occurs."""
+        known = self.codes >= 0
+        return pd.Series(groups[known]).groupby(np.array(self.classes, object)[self.codes[known]]).nunique()
+
+
+def baseline_targets(result: Subjectivity, by_mean: bool) -> dict[str, Target]:
+    """With `by_mean`, the hard label is the one nearest the mean, so the mean is what a regression should learn."""
+    votes, labels = result.votes, result.votes.question.labels
+    check_class_count(votes.question.name, len(labels))
+    if votes.question.kind == "nominal":
+        values = votes.counts.toarray() / votes.sizes[:, None]
+    else:
+        values = mean_rating(votes)[:, None]
+    own = result.labels.codes
+    chosen = np.eye(len(labels))[own] if votes.question.kind == "nominal" else votes.question.positions[own][:, None]
+    score = Ratings(result.score[:, None], context=values)
+    return {
+        "label": Target(labels, own, Ratings(values if by_mean else (values + chosen) / 2)),
+        "subjectivity4": Target(CLASSES4, result.class4.astype(int), score),
+        "subjectivity2": Target(CLASSES2, result.class2.astype(int), score),
+    }
+
+
+def check_class_count(name: str, classes: int) -> None:
+    if classes > MOST_CLASSES:
+        raise Refusal(f"“{name}” has {classes:,} different values, and models learn at most {MOST_CLASSES} classes. Group them first.")
+
+
+def check_text_count(groups: np.ndarray) -> None:
+    if (texts := len(np.unique(groups))) < FEWEST_TEXTS:
+        raise Refusal(f"There {'is' if texts == 1 else 'are'} only {counted(texts, 'different text')} to learn from. Training needs at least {FEWEST_TEXTS}.")
+
+
+def why_unlearnable(target: Target, groups: np.ndarray, parts: int) -> str | None:
+    counts = target.counts(groups)
+    if len(counts) < 2:
+        return f"every item is “{counts.index[0]}”, so there is nothing to tell apart" if len(counts) else "no item has a value for it"
+    if (counts >= parts).sum() < 2:
+        return f"{_rare(counts, parts)}, too few to split into {parts} parts"
+    return None
+
+
+def note_on_rare_classes(name: str, target: Target, groups: np.ndarray, parts: int) -> list[str]:
+    counts = target.counts(groups)
+    return [f"{name}: {_rare(counts, parts)}, too few to reach every part. Expect a low score there."] if counts.min() < parts else []
+
+
+def _rare(counts: pd.Series, parts: int) -> str:
+    rare = counts[counts < parts]
+    return f"{listing(rare.index)} {'has only' if len(rare) == 1 else 'each have at most'} {counted(int(rare.max()), 'text')}"

@@ -1,0 +1,92 @@
+"""MSWEEM's three-layer perceptrons. All of them train as one batched pass, from the same start, on the same batches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from perspectify.models.base import balanced_weights
+from perspectify.models.metrics import confusion, decide, macro_f1, tune_shift
+from perspectify.models.texts import Standardiser
+
+_HIDDEN = (16, 8)
+_BATCH, _STEPS, _CHECK_EVERY, _PATIENCE = 128, 1500, 50, 6
+
+
+@dataclass(frozen=True)
+class Head:
+    """`layers` alternates weights and biases. `shift` is the decision threshold, tuned on validation."""
+
+    scale: Standardiser
+    layers: list[np.ndarray]
+    shift: np.ndarray
+    validation_f1: float
+
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        return decide(_probabilities(self.layers, _standardised(self.scale, inputs)), self.shift)
+
+
+def _standardised(scale: Standardiser, inputs: np.ndarray) -> np.ndarray:
+    """A variance can lie hundreds of deviations out, and would swamp a batch."""
+    return np.asarray(scale.transform(inputs).clip(-6, 6), np.float32)
+
+
+def _probabilities(layers: list[np.ndarray], values: np.ndarray) -> np.ndarray:
+    for weights, bias in zip(layers[:-2:2], layers[1:-2:2], strict=True):
+        values = np.maximum(values @ weights[:, : values.shape[1]].T + bias.T, 0)
+    return np.asarray(softmax(values @ layers[-2].T + layers[-1].T, axis=1))
+
+
+def fit_heads(inputs: dict[str, np.ndarray], y: np.ndarray, classes: int, validation: np.ndarray, seed: int) -> dict[str, Head]:
+    scales = {name: Standardiser().fit(values[~validation]) for name, values in inputs.items()}
+    padded = np.zeros((len(inputs), max(values.shape[1] for values in inputs.values()), len(y)), np.float32)
+    for position, (name, values) in enumerate(inputs.items()):
+        padded[position, : values.shape[1]] = _standardised(scales[name], values).T
+    layers, heads = _train(padded, y, classes, validation, seed), {}
+    for position, name in enumerate(inputs):
+        own = [layer[position] for layer in layers]
+        probabilities = _probabilities(own, padded[position][:, validation].T)
+        shift = tune_shift(probabilities, y[validation])
+        heads[name] = Head(scales[name], own, shift, float(macro_f1(confusion(y[validation], decide(probabilities, shift), classes))))
+    return heads
+
+
+def _train(inputs: np.ndarray, y: np.ndarray, classes: int, validation: np.ndarray, seed: int) -> list[np.ndarray]:
+    """`inputs` is heads by features by items. Each head keeps the weights of its own best validation loss."""
+    import torch
+
+    heads, features, _ = inputs.shape
+    parameters = []
+    for depth, (fan_in, fan_out) in enumerate(zip((features, *_HIDDEN), (*_HIDDEN, classes), strict=True)):
+        # Drawn input by input, so that a head starts alike however much padding its neighbours need.
+        start = np.random.default_rng([seed, depth]).normal(0, 0.3, (fan_in, fan_out)).T
+        parameters += [torch.tensor(np.tile(start, (heads, 1, 1)), dtype=torch.float32), torch.zeros(heads, fan_out, 1)]
+    optimiser = torch.optim.AdamW([p.requires_grad_() for p in parameters], lr=5e-3, weight_decay=0.05, fused=True)
+    wanted = np.eye(classes, dtype=np.float32)[y].T * balanced_weights(y[~validation], classes).astype(np.float32)[:, None]
+
+    def losses(values: torch.Tensor, weighted_truth: torch.Tensor) -> torch.Tensor:
+        for depth in range(0, len(parameters), 2):
+            values = torch.baddbmm(parameters[depth + 1], parameters[depth], values.relu_() if depth else values)
+        return -(values.log_softmax(dim=1) * weighted_truth).sum(dim=1).mean(dim=1)
+
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(~validation))
+    batches = [
+        (torch.from_numpy(inputs.take(rows, axis=2)), torch.from_numpy(wanted.take(rows, axis=1)))
+        for rows in np.array_split(order, max(1, len(order) // _BATCH))
+    ]
+    held_out = torch.from_numpy(inputs.compress(validation, axis=2)), torch.from_numpy(wanted.compress(validation, axis=1))
+    best, least, waited = [p.detach().clone() for p in parameters], torch.full((heads,), torch.inf), torch.zeros(heads)
+    for step in range(1, _STEPS + 1):
+        optimiser.zero_grad()
+        losses(*batches[step % len(batches)]).sum().backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+        if step % _CHECK_EVERY == 0:
+            with torch.no_grad():
+                loss = losses(*held_out)
+                improved = (loss < least - 1e-4) & (waited < _PATIENCE)
+                least, waited = torch.where(improved, loss, least), torch.where(improved, 0, waited + 1)
+                for kept, parameter in zip(best, parameters, strict=True):
+                    kept[improved] = parameter[improved]
+            if (waited >= _PATIENCE).all():
+                break
+    return [layer.numpy() for layer in best]
