@@ -9,6 +9,7 @@ from perspectify.analysis.patterns import describe_votes, patterns_of
 from perspectify.analysis.subjectivity import CLASSES4, Subjectivity, scores_of
 from perspectify.analysis.text import token_counts
 from perspectify.analysis.votes import Votes
+from perspectify.dataset import Dataset
 from perspectify.errors import listing
 
 
@@ -31,6 +32,12 @@ def class_shares(result: Subjectivity, groups: np.ndarray, names: list[str]) -> 
 def by_hard_label(result: Subjectivity) -> pd.DataFrame:
     groups, names = label_bands(result.votes)
     return class_shares(result, groups[result.labels.codes], names)
+
+
+@remembered
+def columns_to_split_by(dataset: Dataset) -> list[str]:
+    """Those with few values first, constant ones last."""
+    return sorted(dataset.item_columns, key=lambda column: (dataset.items[column].nunique() - 2) % len(dataset.items))
 
 
 def by_column(result: Subjectivity, column: str) -> pd.DataFrame:

@@ -1,6 +1,8 @@
 """Files and a mapping to a Dataset."""
 
+import os
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -58,6 +60,13 @@ def read_annotations(intake: Intake, mapping: Mapping) -> Dataset:
 def format_title(dataset: Dataset) -> str:
     titles = {layout.name: layout.title for layout in LAYOUTS}
     return " and ".join(titles.get(name, name) for name in dataset.origin.format.split(" + "))
+
+
+def default_name(dataset: Dataset) -> str:
+    """What the files' names share. Files that are one annotator each would give a person's name away."""
+    stems = [PurePath(name).stem for name in dataset.origin.rows if not (dataset.annotators["annotator"] == name).any()]
+    shared = os.path.commonprefix(stems).strip("_- .")
+    return shared if len(shared) > 5 or len(stems) == 1 else " + ".join(stems[:2]) or format_title(dataset)
 
 
 def _apply_first_that_fits(intake: Intake, position: int, mapping: Mapping) -> tuple[TableMapping, Rows]:

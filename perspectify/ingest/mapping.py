@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from perspectify.errors import Refusal
 from perspectify.ingest.values import Decimal
 
+RepeatKind = Literal["items", "named items", "annotators", "votes"]
+
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -20,7 +22,7 @@ class Repeats(_Strict):
     `only` and `never` restrict what `{}` may stand for.
     """
 
-    of: Literal["items", "named items", "annotators", "votes"]
+    of: RepeatKind
     patterns: list[str]
     only: list[str] = []
     never: list[str] = []

@@ -1,5 +1,6 @@
 """Columns that repeat within a row, stacked so that each row is one annotator's work on one item."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perspectify.errors import Refusal
-from perspectify.ingest.mapping import Repeats
+from perspectify.errors import Refusal, listing
+from perspectify.ingest.mapping import RepeatKind, Repeats
 from perspectify.ingest.table import SLOT, Column, Table
 
 _SLOT = r"[0-9]{1,9}|(?:(?<=[ _.a-z-])[A-Z]|(?<=[ _.-])[a-z])(?![A-Za-z])"
@@ -101,3 +102,26 @@ def stack(table: Table, repeats: Repeats | None) -> Stacked:
         slots = [next(iter(groups.values()))[slot] for slot in slots]
     columns[SLOT] = Column.encode(slots).take(np.repeat(np.arange(len(slots)), [len(rows) for rows in shown]))
     return Stacked(Table(columns, len(source_rows)), source_rows)
+
+
+def repeated_columns(repeats: Repeats | None, names: list[str]) -> list[str]:
+    repeated = {name for group in resolve(repeats, names).values() for name in group.values()} if repeats else set()
+    return [name for name in names if name in repeated]
+
+
+def repeats_among(of: RepeatKind, columns: list[str]) -> Repeats:
+    """The patterns behind the columns that an analyst has picked."""
+    if len(columns) < 2:
+        raise Refusal("Pick the columns that repeat: at least two.")
+    patterns, left = [], set(columns)
+    for pattern, group in sorted(numbered_groups(columns, letters=True).items(), key=lambda entry: -len(entry[1])):
+        if of != "named items" and left.issuperset(group.values()):
+            patterns.append(pattern)
+            left.difference_update(group.values())
+    if not left:
+        return Repeats(of=of, patterns=patterns)
+    if of in ("items", "votes"):
+        raise Refusal(f"{listing(sorted(left), 3)} has no numbered twin among the picked columns. Pick its twins too, or remove it.")
+    before = re.sub(r"[^.]*$", "", os.path.commonprefix(columns))
+    after = re.sub(r"^[^.]*", "", os.path.commonprefix([name.removeprefix(before)[::-1] for name in columns])[::-1])
+    return Repeats(of=of, patterns=[f"{before}{{}}{after}"], only=[name.removeprefix(before).removesuffix(after) for name in columns])

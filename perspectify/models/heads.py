@@ -10,7 +10,8 @@ from perspectify.models.metrics import confusion, decide, macro_f1, tune_shift
 from perspectify.models.texts import Standardiser
 
 _HIDDEN = (16, 8)
-_BATCH, _STEPS, _CHECK_EVERY, _PATIENCE = 128, 1500, 50, 6
+_BATCH, _EPOCHS, _CHECKS, _PATIENCE = 128, 30, 12, 4
+_FEWEST_STEPS, _MOST_STEPS = 180, 1500
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def _train(inputs: np.ndarray, y: np.ndarray, classes: int, validation: np.ndarr
         # Drawn input by input, so that a head starts alike however much padding its neighbours need.
         start = np.random.default_rng([seed, depth]).normal(0, 0.3, (fan_in, fan_out)).T
         parameters += [torch.tensor(np.tile(start, (heads, 1, 1)), dtype=torch.float32), torch.zeros(heads, fan_out, 1)]
-    optimiser = torch.optim.AdamW([p.requires_grad_() for p in parameters], lr=5e-3, weight_decay=0.05, fused=True)
+    optimiser = torch.optim.AdamW([p.requires_grad_() for p in parameters], lr=1e-2, weight_decay=0.05, fused=True)
     wanted = np.eye(classes, dtype=np.float32)[y].T * balanced_weights(y[~validation], classes).astype(np.float32)[:, None]
 
     def losses(values: torch.Tensor, weighted_truth: torch.Tensor) -> torch.Tensor:
@@ -76,11 +77,12 @@ def _train(inputs: np.ndarray, y: np.ndarray, classes: int, validation: np.ndarr
     ]
     held_out = torch.from_numpy(inputs.compress(validation, axis=2)), torch.from_numpy(wanted.compress(validation, axis=1))
     best, least, waited = [p.detach().clone() for p in parameters], torch.full((heads,), torch.inf), torch.zeros(heads)
-    for step in range(1, _STEPS + 1):
+    steps = min(max(_EPOCHS * len(batches), _FEWEST_STEPS), _MOST_STEPS)
+    for step in range(1, steps + 1):
         optimiser.zero_grad()
         losses(*batches[step % len(batches)]).sum().backward()  # type: ignore[no-untyped-call]
         optimiser.step()
-        if step % _CHECK_EVERY == 0:
+        if step % (steps // _CHECKS) == 0:
             with torch.no_grad():
                 loss = losses(*held_out)
                 improved = (loss < least - 1e-4) & (waited < _PATIENCE)

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from perspectify.analysis.labels import Method, hard_labels
+from perspectify.analysis.memory import remembered
 from perspectify.analysis.votes import votes_of
 from perspectify.dataset import Dataset
 from perspectify.errors import Refusal, listing
-from perspectify.models.examples import Target, check_class_count
+from perspectify.models.examples import MOST_CLASSES, Target, check_class_count
 from perspectify.question import Question, label_key
 
 # A numeric column with more values than this is a quantity to cut, not a set of classes.
@@ -59,3 +60,12 @@ def find_target(dataset: Dataset, name: str, cut: float | str | None, method: Me
     votes, labels = votes_of(dataset, question.name), np.full(len(dataset.items), "", object)
     labels[votes.items] = np.array(question.labels, object)[hard_labels(votes, method).codes]
     return column_target(pd.Series(labels, name=question.name), cut), question
+
+
+@remembered
+def target_candidates(dataset: Dataset) -> list[str]:
+    """What could be predicted, likeliest first: outcome columns with few classes, then numbers, then the questions."""
+    labels = {name for question in dataset.questions for name in (question.gold, question.published)}
+    classes = {name: dataset.items[name].nunique() for name in dataset.item_columns}
+    usable = [name for name, count in classes.items() if count > 1 and (count <= MOST_CLASSES or is_quantity(dataset.items[name]))]
+    return [*sorted(usable, key=lambda name: (name in labels, classes[name])), *(question.name for question in dataset.questions)]

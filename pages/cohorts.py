@@ -1,0 +1,95 @@
+import streamlit as st
+
+from perspectify import charts
+from perspectify.analysis.cohorts import MEASURES, Comparison, compare_cohorts, most_different_items
+from perspectify.analysis.groups import grouping_of
+from perspectify.analysis.study import Study
+from perspectify.analysis.timing import NO_TIMES
+from perspectify.errors import Refusal
+from perspectify.ui.elements import chart, choose_clock, download, say, show_tabs, table
+from perspectify.ui.shell import page, required
+
+
+def speed_and_alignment(comparison: Comparison) -> None:
+    if comparison.times is None:
+        raise Refusal(NO_TIMES)
+    left, right = st.columns(2, gap="large")
+    with left:
+        say("Work time", "strong")
+        chart(charts.distribution(comparison.times, "Seconds per item", "judgments"), "times")
+        chart(charts.cohort_measure(comparison, "time"), "speed")
+    with right:
+        say("Alignment against work time", "strong")
+        if comparison.regression.curves:
+            chart(charts.fitted_alignment(comparison.regression.curves), "fitted")
+        else:
+            say(comparison.regression.failure or "Work time varies too little to fit a curve.", "info")
+        chart(charts.cohort_measure(comparison, "throughput"), "throughput")
+    st.caption("After Figure 7 of Ng et al. (2024). The dots are geometric means; bands and whiskers are 95% intervals over annotators.")
+
+
+def measures(comparison: Comparison) -> None:
+    for cohort in comparison.cohorts[:-1]:
+        gaps = cohort.against_last
+        say(f"“{cohort.name}” minus “{comparison.cohorts[-1].name}”: agreement {gaps['agreement']:+.2f}, pay per active hour {gaps['pay']:+.2f}.")
+        say(f"Taken row by row, which is overconfident, the gap in alignment would read {cohort.row_level_gap:+.3f}.", "aside")
+    for column, measure in zip(st.columns(3), ("alignment", "agreement", "pay"), strict=True):
+        with column:
+            if any(cohort.measures[measure].value is not None for cohort in comparison.cohorts):
+                chart(charts.cohort_measure(comparison, measure), measure)
+            else:
+                say(f"{MEASURES[measure]}: {comparison.cohorts[0].measures[measure]}.", "aside")
+    table(comparison.table())
+    download("Download the comparison", comparison.table, "cohorts.csv")
+
+
+def regression(comparison: Comparison) -> None:
+    if comparison.regression.failure:
+        raise Refusal(comparison.regression.failure)
+    say(
+        f"A logistic regression of alignment, with “{comparison.cohorts[-1].name}” as the reference. “cohort” is the gap at average "
+        "time and throughput; “cohort:work_time” is how differently alignment changes with time. An interval that crosses zero shows no clear effect.",
+        "aside",
+    )
+    chart(charts.regression_terms(comparison.regression), "terms")
+    table(comparison.regression.table())
+    download("Download the regression", comparison.regression.table, "regression.csv")
+
+
+def different_items(study: Study, column: str | None, comparison: Comparison) -> None:
+    others = [cohort.name for cohort in comparison.cohorts[:-1]]
+    found = most_different_items(study.votes, column, st.selectbox("Cohort", others) if len(others) > 1 else others[0])
+    if found.empty:
+        raise Refusal("These cohorts judged no item in common.")
+    st.caption("With a few votes per item, some large differences arise by chance.")
+    table(found)
+
+
+with page("cohorts") as opened:
+    study = required(opened)
+    columns, verdict = study.dataset.cohort_columns, st.container()
+    if not columns:
+        grouping_of(study.dataset)
+    first, second, third = st.columns(3)
+    column = first.selectbox("Group annotators by", columns, key=f"cohort column {study.saved_as}", persist_state="session")
+    with second:
+        clock = choose_clock("clock")
+    own = "Each cohort's own" == third.selectbox(
+        "Consensus", ["All cohorts pooled", "Each cohort's own"], key="consensus", persist_state="session",
+        help="Alignment is how close a judgment is to the other judgments of its item, from 0 to 1. This decides whose count.",
+    )  # fmt: skip
+    comparison = compare_cohorts(study.votes, column, clock, own)
+    with verdict:
+        say(comparison.verdict, "lead")
+        say(" · ".join(f"{c.name}: {c.annotators:,} annotators, {c.judgments:,} judgments" for c in comparison.cohorts), "aside")
+        for warning in comparison.warnings:
+            say(warning, "warning")
+    show_tabs(
+        "cohorts",
+        {
+            "Speed and throughput": lambda: speed_and_alignment(comparison),
+            "Alignment, agreement and pay": lambda: measures(comparison),
+            "Regression": lambda: regression(comparison),
+            "Items they differ on": lambda: different_items(study, column, comparison),
+        },
+    )

@@ -1,0 +1,91 @@
+import streamlit as st
+
+from perspectify import api, charts
+from perspectify.analysis import breakdowns
+from perspectify.analysis.agreement import agreement_of
+from perspectify.analysis.labels import TIE_RULE
+from perspectify.analysis.study import Study
+from perspectify.analysis.subjectivity import CLASSES4, default_cutoffs
+from perspectify.errors import Refusal
+from perspectify.report.findings import agreement_sentence, length_sentence, subjectivity_sentence
+from perspectify.ui import selection
+from perspectify.ui.elements import chart, download, explaining, say, show_tabs, table
+from perspectify.ui.shell import page, required
+
+
+def cutoff_slider(study: Study) -> None:
+    # In sixtieths, so that halves, thirds and quarters are exact.
+    steps = sorted({step / 60 for step in range(61)} | set(study.subjectivity.cutoffs))
+    key = f"cutoffs {study.saved_as} {study.question} {study.votes.question.kind}"
+    first, second = default_cutoffs(study.votes.question)
+    st.select_slider(
+        f"Cut-offs (usually {first:.2f} and {second:.2f})", steps, study.subjectivity.cutoffs, "{:.2f}".format, key=key,
+        on_change=lambda: selection.put("cutoffs", ",".join(map(str, st.session_state[key]))),
+        help="An item's score is the mean distance between two annotators, from 0 to 1. Zero is objective, up to the first cut-off rather objective, up to the second rather subjective.",
+    )  # fmt: skip
+
+
+def classes(study: Study) -> None:
+    result, (left, right) = study.subjectivity, st.columns([3, 2], gap="large")
+    with left:
+        chart(charts.class_counts(result.class_counts), "four classes")
+    with right:
+        chart(charts.class_counts(result.two_class_counts), "two classes")
+    cutoff_slider(study)
+    if note := breakdowns.absent_classes(result):
+        say(note, "aside")
+
+
+def items(study: Study) -> None:
+    left, right = st.columns(2)
+    search = left.text_input("Search the texts and ids", key="search", persist_state="session")
+    found, count = breakdowns.find_items(study.subjectivity, search, right.multiselect("Classes", CLASSES4, key="classes", persist_state="session"))
+    table(found[["text", "votes", "hard_label", "score", "class4", "tied", "item"]])
+    st.caption(f"{len(found):,} of {count:,} items, most subjective first. {study.subjectivity.labels.tied.sum():,} hard labels are tied. {TIE_RULE}")
+    download("Download every item's scores", study.subjectivity.table, "subjectivity.csv")
+
+
+def agreement(study: Study) -> None:
+    say(agreement_sentence(study))
+    chart(charts.forest(agreement_of(study.votes).named(), "Agreement"), "agreement")
+    st.caption(
+        "Percent agreement is the share of pairs of judgments that match. Alpha, kappa and AC1 subtract what chance would give; "
+        "AC1 suffers least when one label dominates. The ordinal, interval and linear alphas count a near miss as partly right."
+    )
+    table(api.agreement(study.dataset, study.question).reset_index(names="measure"))
+
+
+def patterns(study: Study) -> None:
+    st.caption("The commonest combinations of votes, and the class that each falls into (Romberg's Table 5).")
+    table(breakdowns.pattern_table(study.subjectivity))
+    download("Download the patterns", lambda: breakdowns.pattern_table(study.subjectivity, len(study.votes)), "vote-patterns.csv")
+
+
+def by_length(study: Study) -> None:
+    say(length_sentence(study))
+    chart(charts.length_boxes(breakdowns.length_by_class(study.subjectivity)), "length")
+
+
+def by_column(study: Study) -> None:
+    if not study.dataset.item_columns:
+        raise Refusal("The items have no other columns to split by. Add some with a second table on the Data page.")
+    column = st.selectbox("Split by", breakdowns.columns_to_split_by(study.dataset), key=f"split {study.saved_as}", persist_state="session")
+    chart(charts.class_shares(breakdowns.by_column(study.subjectivity, column), ""), "by column")
+
+
+with page("subjectivity") as opened:
+    study = required(opened)
+    with explaining():
+        say(subjectivity_sentence(study), "lead")
+        classes(study)
+    show_tabs(
+        "subjectivity",
+        {
+            "Items": lambda: items(study),
+            "Agreement": lambda: agreement(study),
+            "Vote patterns": lambda: patterns(study),
+            "By hard label": lambda: chart(charts.class_shares(breakdowns.by_hard_label(study.subjectivity), "Hard label"), "by label"),
+            "By text length": lambda: by_length(study),
+            "By another column": lambda: by_column(study),
+        },
+    )

@@ -1,0 +1,64 @@
+"""The library's public functions. Each is a thin call into the same code that the pages use."""
+
+from typing import Any
+
+import pandas as pd
+
+from perspectify.analysis.agreement import agreement_of
+from perspectify.analysis.labels import METHODS, Method
+from perspectify.analysis.study import Study
+from perspectify.analysis.subjectivity import Cutoffs
+from perspectify.analysis.votes import votes_of
+from perspectify.dataset import Dataset
+from perspectify.errors import Refusal, listing
+from perspectify.models.settings import BaselineSettings, MsweemSettings, checked
+from perspectify.workspace.runs import Run
+from perspectify.workspace.training import execute, new_run
+
+
+def subjectivity(dataset: Dataset, question: str | None = None, *, method: Method = "majority", cutoffs: Cutoffs | None = None) -> pd.DataFrame:
+    """Each item's hard label, subjectivity score and classes.
+
+    >>> import perspectify
+    >>> scores = perspectify.subjectivity(perspectify.read("sample"), "helpfulness")
+    >>> list(scores.columns)
+    ['item', 'text', 'judgments', 'hard_label', 'tied', 'l1', 'score', 'class4', 'class2']
+    """
+    if method not in METHODS:
+        raise Refusal(f"“{method}” is no way to aggregate. Choose one of {listing(METHODS)}.")
+    return Study(dataset, question=question, method=method, cutoffs=cutoffs and (cutoffs[0], cutoffs[1])).subjectivity.table()
+
+
+def agreement(dataset: Dataset, question: str | None = None) -> pd.DataFrame:
+    """Each measure of agreement with its 95% interval. Where one is undefined, `note` says why.
+
+    >>> import perspectify
+    >>> measures = perspectify.agreement(perspectify.read("sample"), "gives_advice")
+    >>> list(measures.index)
+    ["Krippendorff's alpha, nominal", "Fleiss' kappa", "Gwet's AC1", 'Percent agreement']
+    """
+    named = agreement_of(votes_of(dataset, question)).named()
+    table = pd.DataFrame([found.interval() for found in named.values()], index=list(named), dtype=float)
+    return table.assign(note=[found.reason for found in named.values()])
+
+
+def train_baseline(dataset: Dataset, question: str | None = None, **settings: Any) -> Run:
+    """Cross-validate models of the hard label and the subjectivity, and keep the run in the workspace.
+
+    >>> import perspectify
+    >>> run = perspectify.train_baseline(perspectify.read("sample"), "gives_advice", encoder="none")
+    >>> run.predict(["You should write everything down."])["label"][0]
+    'yes'
+    """
+    return execute(new_run(Study(dataset, question=question), checked(BaselineSettings, **settings)))
+
+
+def train_msweem(dataset: Dataset, target: str, **settings: Any) -> Run:
+    """Test whether annotator behaviour helps to predict `target`, and keep the run in the workspace.
+
+    >>> import perspectify
+    >>> run = perspectify.train_msweem(perspectify.read("sample"), "thanked")
+    >>> run.summary["behaviour"]["helps"]
+    True
+    """
+    return execute(new_run(Study(dataset), checked(MsweemSettings, target=target, **settings)))

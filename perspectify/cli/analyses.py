@@ -1,0 +1,126 @@
+"""The commands that describe and analyse a dataset."""
+
+from typing import Annotated
+
+import pandas as pd
+import typer
+
+from perspectify import api
+from perspectify.analysis.agreement import agreement_of
+from perspectify.analysis.annotators import annotator_table
+from perspectify.analysis.cohorts import compare_cohorts
+from perspectify.analysis.labels import aggregate_table
+from perspectify.analysis.metafeatures import Clock, variant_table
+from perspectify.analysis.study import Study
+from perspectify.cli.output import AsJson, Out, RealIds, show, write, write_table
+from perspectify.cli.sources import takes_sources
+from perspectify.report.findings import agreement_sentence
+from perspectify.report.reading import question_rows, row_account
+from perspectify.workspace import datasets
+
+commands = typer.Typer()
+Active = Annotated[bool, typer.Option("--active-time", help="Use active time instead of the reported work time.")]
+
+
+def _clock(active_time: bool) -> Clock:
+    return "active_time" if active_time else "work_time"
+
+
+@commands.command()
+@takes_sources
+def inspect(study: Study, as_json: AsJson = False) -> None:
+    """Show how the files were read."""
+    dataset, origin = study.dataset, study.dataset.origin
+    questions = [row for row in question_rows(dataset) if study.question is None or row["name"] == study.votes.question.name]
+    content = {"format": origin.format, "notes": origin.notes, "questions": questions, "cohorts": dataset.cohorts}
+    content |= {"item_columns": dataset.item_columns, "rows": origin.rows, "left_out": origin.left_out}
+    left_out = (f"Left out: “{name}” ({reason})" for name, reason in origin.left_out.items())
+    show(content, as_json, f"Format: {origin.format}", pd.DataFrame(questions), row_account(dataset), *left_out, *origin.notes)
+
+
+@commands.command()
+@takes_sources
+def save(study: Study, name: Annotated[str | None, typer.Option(help="By default, from the files' names.")] = None) -> None:
+    """Keep the dataset in the workspace, where the dashboard finds it."""
+    print(datasets.save(study.dataset, name or study.name).name)
+
+
+@commands.command()
+@takes_sources
+def subjectivity(study: Study, out: Out = None) -> None:
+    """Each item's hard label and subjectivity, as CSV."""
+    write_table(study.subjectivity.table(), out)
+
+
+@commands.command()
+@takes_sources
+def agreement(study: Study, as_json: AsJson = False) -> None:
+    """Agreement, with 95% intervals."""
+    found = agreement_of(study.votes)
+    others = {"fleiss_kappa": found.fleiss_kappa, "gwet_ac1": found.gwet_ac1, "percent": found.percent}
+    content = {
+        "question": study.votes.question.name,
+        "alpha": {metric: alpha.interval() for metric, alpha in found.alpha.items()},
+        **{name: estimate.interval() for name, estimate in others.items()},
+        "verdict": agreement_sentence(study),
+    }
+    show(content, as_json, agreement_sentence(study), api.agreement(study.dataset, study.question).reset_index(names="measure"))
+
+
+@commands.command()
+@takes_sources
+def metafeatures(study: Study, out: Out = None, active_time: Active = False) -> None:
+    """Each item's 14 meta-feature variants over all questions, as CSV."""
+    write_table(variant_table(study.dataset, _clock(active_time)), out)
+
+
+@commands.command()
+@takes_sources
+def aggregate(study: Study, out: Out = None) -> None:
+    """One label per item, as CSV."""
+    write_table(aggregate_table(study.votes, study.method), out)
+
+
+@commands.command()
+@takes_sources
+def annotators(study: Study, out: Out = None, real_ids: RealIds = False) -> None:
+    """Each annotator's figures and profile, as CSV."""
+    write_table(annotator_table(study.votes), out, real_ids)
+
+
+@commands.command()
+@takes_sources
+def cohorts(
+    study: Study,
+    as_json: AsJson = False,
+    by: Annotated[str | None, typer.Option(help="An annotator column to use as the cohort.")] = None,
+    active_time: Active = False,
+    own_consensus: Annotated[bool, typer.Option("--own-consensus", help="Measure each cohort against itself.")] = False,
+) -> None:
+    """Compare cohorts, with errors over annotators."""
+    comparison = compare_cohorts(study.votes, by, _clock(active_time), own_consensus)
+    warnings = comparison.warnings + ([comparison.regression.failure] if comparison.regression.failure else [])
+    content = {
+        "cohorts": [
+            {"name": cohort.name, "annotators": cohort.annotators, "judgments": cohort.judgments}
+            | {name: estimate.interval() for name, estimate in cohort.measures.items()}
+            | {"against_last": {name: gap.interval() | {"p": gap.p} for name, gap in cohort.against_last.items()}}
+            for cohort in comparison.cohorts
+        ],
+        "terms": [
+            {"name": name, "estimate": term.value, "se": term.se, "p": term.p, "low": term.low, "high": term.high, "note": term.reason}
+            for name, term in comparison.regression.terms.items()
+        ],
+        "verdict": comparison.verdict,
+        "warnings": warnings,
+    }
+    show(content, as_json, comparison.verdict, *warnings, comparison.table(), comparison.regression.table())
+
+
+@commands.command()
+@takes_sources
+def report(study: Study, out: Out = None, real_ids: RealIds = False) -> None:
+    """The findings, charts, methods and settings, as one HTML file."""
+    from perspectify.report.document import render_report
+
+    write(render_report(study, real_ids).encode(), out)

@@ -1,0 +1,74 @@
+"""Choosing whom to exclude, seeing what it would change, applying it and undoing it."""
+
+import streamlit as st
+
+from perspectify.analysis.annotators import annotator_table
+from perspectify.analysis.exclusions import Exclusion, Rule, available_rules, by_rule, effect_of
+from perspectify.analysis.study import Study
+from perspectify.errors import counted, listing
+from perspectify.ui.elements import explaining, say
+from perspectify.ui.shell import rerun_with
+from perspectify.workspace import datasets
+
+_BY_PERSON = "People that I choose"
+_RULES: dict[str, Rule] = {
+    "Answers carry no information": "unreliable",
+    "Too fast": "too fast",
+    "Low competence": "low competence",
+    "Failed gold": "failed gold",
+}
+
+
+def exclusions_section(study: Study) -> None:
+    st.caption("An exclusion holds on every page, in training and in the report, until you undo it. It rejects nobody's work, and the stored data stays whole.")
+    for position, step in enumerate(study.exclusions):
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            say(f"Excluded ({step.reason}): {listing(step.annotators)}")
+            if st.button("Undo", key=f"undo {position}"):
+                datasets.undo(str(study.saved_as), step)
+                rerun_with("The exclusion was undone.")
+    exclusion = _choose(study)
+    if not exclusion.annotators:
+        say("This selects nobody.", "aside")
+        return
+    with explaining("error"):
+        _preview(study, exclusion)
+        if st.button("Apply the exclusion", type="primary"):
+            datasets.exclude(str(study.saved_as), exclusion)
+            rerun_with(f"{counted(len(exclusion.annotators), 'annotator')} excluded.")
+
+
+def _choose(study: Study) -> Exclusion:
+    left, right = st.columns(2)
+    possible = [title for title, rule in _RULES.items() if rule in available_rules(study.votes)]
+    choice = left.selectbox("Exclude", [*possible, _BY_PERSON], key="rule", persist_state="session")
+    if choice == _BY_PERSON:
+        people = right.multiselect("Annotators", annotator_table(study.votes)["annotator"][::-1], select_all=False)
+        return Exclusion("chosen by the analyst", tuple(sorted(people)))
+    rule, limit = _RULES[choice], 0.0
+    if rule == "too fast":
+        usual = float(annotator_table(study.votes)["active_seconds"].median())
+        limit = right.number_input("Median active seconds per item under", 0.0, value=round(usual / 4, 1), step=1.0, help="Starts at a quarter of the usual time.")
+    elif rule != "unreliable":
+        limit = right.slider("Competence under" if rule == "low competence" else "Share right under", 0.0, 1.0, 0.2 if rule == "low competence" else 0.5, 0.05)
+    return by_rule(study.votes, rule, limit)
+
+
+def _preview(study: Study, exclusion: Exclusion) -> None:
+    effect = effect_of(study.votes, exclusion.annotators, study.method, study.cutoffs)
+    say(
+        f"Excluding {counted(len(exclusion.annotators), 'annotator')} would take alpha from {effect.alpha_before} to {effect.alpha_after}.",
+        "lead",
+    )
+    say(listing(exclusion.annotators, 20), "aside")
+    changes = {
+        "Judgments lost": effect.judgments_lost,
+        "Items left without any": effect.items_lost,
+        "Hard labels that flip": effect.labels_flipped,
+        "Subjectivity classes that move": effect.classes_moved,
+    }
+    for column, (title, count) in zip(st.columns(len(changes)), changes.items(), strict=True):
+        column.metric(title, f"{count:,}", border=True)
+    if effect.minority_annotators:
+        say(f"This includes {counted(effect.minority_annotators, 'annotator')} with a consistent minority view. You would lose a perspective, not noise.", "warning")
+    st.caption("Leaving out those who disagree always raises agreement. That alone does not make the labels truer.")

@@ -1,0 +1,1 @@
+"""Saved datasets and runs: Parquet, JSON and skops files in the user's data folder."""

@@ -1,0 +1,59 @@
+"""Fitted models and finished jobs as skops files. Nothing is pickled, so opening a run runs no foreign code."""
+
+import zipfile
+from collections.abc import Callable, Iterator, MutableMapping
+from pathlib import Path
+from typing import Any
+
+from perspectify.errors import Refusal
+from perspectify.workspace.files import reading, replacing
+
+_TRUSTED = ("perspectify.models.", "sklearn.ensemble.", "sklearn.svm.", "sklearn.tree.", "scipy.sparse.", "numpy.dtype")
+
+
+def write_object(path: Path, value: Any) -> None:
+    import skops.io
+
+    with replacing(path) as draft:
+        skops.io.dump(value, draft, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
+
+
+def read_object(path: Path) -> Any:
+    import skops.io
+
+    with reading(path):
+        types = skops.io.get_untrusted_types(file=path)
+        if foreign := [name for name in types if not name.startswith(_TRUSTED)]:
+            raise Refusal(f"{path} holds a “{foreign[0]}”, which is no part of a Perspectify model, so it was not opened.")
+        return skops.io.load(path, trusted=types)
+
+
+class Checkpoints(MutableMapping[str, Any]):
+    """Jobs' results, saved as they arrive. One that is damaged counts as not done, and so is computed again."""
+
+    def __init__(self, folder: Path, on_saved: Callable[[str], None]) -> None:
+        self.folder, self.on_saved, self.results = folder, on_saved, dict[str, Any]()
+        folder.mkdir(exist_ok=True)
+        for path in folder.glob("*.skops"):
+            try:
+                self.results[path.stem] = read_object(path)
+            except Refusal:
+                path.unlink()
+
+    def __setitem__(self, name: str, result: Any) -> None:
+        write_object(self.folder / f"{name}.skops", result)
+        self.results[name] = result
+        self.on_saved(name)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.results[name]
+
+    def __delitem__(self, name: str) -> None:
+        (self.folder / f"{name}.skops").unlink()
+        del self.results[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)

@@ -1,0 +1,180 @@
+"""Runs: what was asked, how far it has come, and what came of it."""
+
+import importlib.metadata
+import os
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import pandas as pd
+import psutil
+from pydantic import TypeAdapter
+
+from perspectify.analysis.exclusions import Exclusion
+from perspectify.analysis.study import Study
+from perspectify.errors import Refusal, listing
+from perspectify.models.settings import BaselineSettings, Settings
+from perspectify.workspace import files
+from perspectify.workspace.dataset_files import read_dataset, write_dataset
+from perspectify.workspace.model_files import read_object
+
+if TYPE_CHECKING:
+    from perspectify.models.experiment import Predictor
+
+State = Literal["queued", "running", "finished", "failed", "cancelled", "interrupted", "unreadable"]
+_SECTION = "runs"
+_LIBRARIES = ("perspectify", "numpy", "pandas", "scikit-learn", "scipy", "skops", "torch", "transformers")
+
+
+@dataclass(frozen=True)
+class Status:
+    """`process` is the id and the start time of whoever works on the run; ids alone are reused."""
+
+    state: State
+    message: str = ""
+    progress: float = 0.0
+    process: tuple[int, float] | None = None
+
+    def live_process(self) -> psutil.Process | None:
+        with suppress(psutil.Error):
+            process = psutil.Process(self.process[0]) if self.process else None
+            if process and self.process and abs(process.create_time() - self.process[1]) < 2:
+                return process if process.status() != psutil.STATUS_ZOMBIE else None
+        return None
+
+
+def process_mark(pid: int | None = None) -> tuple[int, float]:
+    process = psutil.Process(pid or os.getpid())
+    return process.pid, process.create_time()
+
+
+@dataclass(frozen=True)
+class Run:
+    """A training run in the workspace, as it stood when it was opened."""
+
+    id: str
+    folder: Path
+
+    @cached_property
+    def record(self) -> dict[str, Any]:
+        """The dataset's name and fingerprint, the analyst's choices, the settings and the libraries' versions."""
+        return files.read_json(self.folder / "run.json")
+
+    @cached_property
+    def settings(self) -> Settings:
+        with files.reading(self.folder / "run.json"):
+            return TypeAdapter(Settings).validate_python(self.record["settings"])
+
+    @cached_property
+    def status(self) -> Status:
+        try:
+            self.settings  # noqa: B018
+            if (self.folder / "summary.json").exists():
+                return Status("finished", progress=float(bool(self.summary)))
+            with files.reading(self.folder / "status.json"):
+                status = Status(**files.read_json(self.folder / "status.json"))
+        except Refusal as refusal:
+            return Status("unreadable", str(refusal))
+        if status.state not in ("queued", "running") or status.live_process():
+            return status
+        if (self.folder / "summary.json").exists():
+            return Status("finished", progress=1.0)
+        return Status("interrupted", "Training was stopped from outside. What it had finished is kept.", status.progress)
+
+    @property
+    def is_active(self) -> bool:
+        return self.status.state in ("queued", "running")
+
+    @property
+    def saved_as(self) -> str | None:
+        return None if self.status.state == "unreadable" else self.record["saved_as"]
+
+    @property
+    def title(self) -> str:
+        if self.status.state == "unreadable":
+            return f"Run {self.id}"
+        settings, record = self.settings, self.record
+        what = f"Baselines for “{record['question']}”" if isinstance(settings, BaselineSettings) else f"MSWEEM for “{settings.target}”"
+        return f"{what} on {record['dataset']}, {time.strftime('%d %b %H:%M:%S', time.localtime(record['created']))}"
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The scores, as plain data."""
+        if not (self.folder / "summary.json").exists():
+            raise Refusal(f"Run {self.id} has no results: it is {self.status.state}. {self.status.message}".strip())
+        return files.read_json(self.folder / "summary.json")
+
+    def predict(self, texts: list[str], model: str | None = None) -> pd.DataFrame:
+        """For each text its `label`, its `subjectivity`, and `judge_yourself`: whether people would likely disagree."""
+        names = self.summary["predictors"]
+        if not names:
+            raise Refusal("This run kept no model. Train it again to score new texts.")
+        if model is not None and model not in names:
+            raise Refusal(
+                f"“{model}” cannot score new texts here. Choose among {listing(names, 12)}. "
+                "MSWEEM's weighted variants need an item's annotations, which a new text does not have."
+            )
+        table = pd.DataFrame({"text": pd.Series(texts, dtype="str")})
+        filled = table.index[table["text"].str.strip() != ""]
+        if filled.empty:
+            raise Refusal("There is no text to score. Type one, or choose the column that holds the texts.")
+        found = _predictor(self.folder / "models" / f"{model or names[0]}.skops").predict(table["text"][filled].tolist())
+        return table.join(found.set_axis(filled).astype({"judge_yourself": "boolean"}))
+
+    def set_status(self, status: Status) -> None:
+        files.write_json(self.folder / "status.json", asdict(status))
+
+    def study(self) -> Study:
+        """From the run's own copy of the data, which it keeps until it has finished."""
+        record = self.record
+        exclusions = tuple(Exclusion(step["reason"], tuple(step["annotators"])) for step in record["exclusions"])
+        dataset, cutoffs = read_dataset(self.folder / "data"), tuple(record["cutoffs"])
+        return Study(dataset, record["dataset"], record["question"], record["method"], cutoffs, exclusions)
+
+
+@lru_cache(maxsize=2)
+def _predictor(path: Path) -> "Predictor":
+    predictor: Predictor = read_object(path)
+    return predictor
+
+
+def create_run(study: Study, settings: Settings, forecast: float) -> Run:
+    identifier = files.new_id()
+    record = {
+        "created": time.time(),
+        "dataset": study.name,
+        "saved_as": study.saved_as,
+        "fingerprint": study.dataset.fingerprint,
+        "simulated": study.dataset.origin.simulated,
+        "question": study.votes.question.name,
+        "method": study.method,
+        "cutoffs": study.subjectivity.cutoffs,
+        "exclusions": [asdict(step) for step in study.exclusions],
+        "settings": settings.model_dump(mode="json"),
+        "forecast_seconds": forecast,
+        "versions": {name: importlib.metadata.version(name) for name in _LIBRARIES},
+    }
+    with files.new_entry(_SECTION, identifier) as folder:
+        files.write_json(folder / "run.json", record)
+        write_dataset(folder / "data", study.dataset)
+        Run(identifier, folder).set_status(Status("queued", "Starting", process=process_mark()))
+    return open_run(identifier)
+
+
+def open_run(identifier: str) -> Run:
+    """The run with this id, as `train` printed it or the Results page shows it."""
+    return Run(identifier, files.entry(_SECTION, identifier, "run"))
+
+
+def list_runs() -> list[Run]:
+    return [Run(folder.name, folder) for folder in files.entries(_SECTION)]
+
+
+def delete_run(identifier: str) -> None:
+    run = open_run(identifier)
+    if run.is_active:
+        raise Refusal("This run is still training. Cancel it first.")
+    files.delete(run.folder)

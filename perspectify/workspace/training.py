@@ -1,0 +1,155 @@
+"""Carries a run out, in this process or in the background, from wherever it had stopped."""
+
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import psutil
+from pydantic import TypeAdapter
+
+from perspectify.analysis.labels import Method
+from perspectify.analysis.memory import remembered
+from perspectify.analysis.study import Study
+from perspectify.analysis.subjectivity import Cutoffs
+from perspectify.analysis.votes import Votes
+from perspectify.errors import Refusal
+from perspectify.models.settings import BaselineSettings, Settings
+from perspectify.workspace import files
+from perspectify.workspace.model_files import Checkpoints, write_object
+from perspectify.workspace.runs import Run, Status, create_run, open_run, process_mark
+
+if TYPE_CHECKING:
+    from perspectify.models.experiment import Experiment
+
+# A worker ends when its standard input closes, so its pipe must stay open for as long as this process lives.
+_workers: list[subprocess.Popen[bytes]] = []
+
+
+def plan(study: Study, settings: Settings) -> "Experiment":
+    """Refuses what cannot be trained."""
+    from perspectify.models.baselines import BaselineExperiment
+    from perspectify.models.msweem import MsweemExperiment
+
+    return BaselineExperiment(study, settings) if isinstance(settings, BaselineSettings) else MsweemExperiment(study, settings)
+
+
+def forecast(study: Study, settings: Settings) -> tuple[float, list[str]]:
+    """The rough seconds that a run would take, and what the analyst should know first."""
+    return _forecast(study.votes, study.method, study.cutoffs, settings.model_dump_json())
+
+
+@remembered
+def _forecast(votes: Votes, method: Method, cutoffs: Cutoffs | None, settings: str) -> tuple[float, list[str]]:
+    study = Study(votes.dataset, question=votes.question.name, method=method, cutoffs=cutoffs)
+    experiment = plan(study, TypeAdapter(Settings).validate_json(settings))
+    return experiment.seconds(), experiment.notes
+
+
+def new_run(study: Study, settings: Settings) -> Run:
+    return create_run(study, settings, forecast(study, settings)[0])
+
+
+def claim(identifier: str) -> Run:
+    """Take over a run that has stopped."""
+    with files.lock("runs"):
+        run = open_run(identifier)
+        if run.status.state not in ("interrupted", "cancelled", "failed"):
+            raise Refusal(f"Run {identifier} is {run.status.state}, so it cannot be resumed. {run.status.message}".strip())
+        run.set_status(Status("queued", "Starting", run.status.progress, process_mark()))
+    return open_run(identifier)
+
+
+def start_in_background(run: Run) -> None:
+    """A process of its own, since Streamlit abandons a page's work on any click."""
+    _workers[:] = [worker for worker in _workers if worker.poll() is None]
+    with files.lock("runs"), files.saving(), (run.folder / "log.txt").open("ab") as log:
+        command = [sys.executable, "-m", "perspectify.workspace.worker", run.id, str(Path.cwd())]
+        package_parent = Path(__file__).parents[2]
+        _workers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, cwd=package_parent))
+        run.set_status(Status("queued", "Starting", run.status.progress, process_mark(_workers[-1].pid)))
+
+
+def cancel(identifier: str) -> None:
+    with files.lock("runs"):
+        run = open_run(identifier)
+        if run.is_active and (process := run.status.live_process()):
+            kill_with_children(process)
+            run.set_status(Status("cancelled", "What it had finished is kept.", run.status.progress))
+
+
+def kill_with_children(process: psutil.Process) -> None:
+    with suppress(psutil.Error):
+        family = process.children(recursive=True)
+        # Children first when ending oneself; otherwise the parent first, so that it reports no failure.
+        for member in [*family, process] if process == psutil.Process() else [process, *family]:
+            with suppress(psutil.Error):
+                member.kill()
+        process.wait(5)
+
+
+def execute(run: Run, report: Callable[[str], None] = lambda message: None) -> Run:
+    """Runs take turns, so that they do not fight for the cores."""
+    status, reported_at = Status("queued", progress=run.status.progress, process=process_mark()), 0.0
+
+    def progress(message: str, share: float, always: bool = False) -> None:
+        nonlocal status, reported_at
+        status = replace(status, message=message, progress=share)
+        if always or time.monotonic() - reported_at > 0.5:
+            reported_at = time.monotonic()
+            run.set_status(status)
+            report(message)
+
+    try:
+        turn = files.lock("training")
+        try:
+            turn.acquire(blocking=False)
+        except TimeoutError:
+            progress("Waiting for another run to finish", status.progress, always=True)
+            turn.acquire()
+        try:
+            status = replace(status, state="running")
+            _train(run, progress)
+        finally:
+            turn.release()
+    except KeyboardInterrupt:
+        run.set_status(replace(status, state="cancelled", message="What it had finished is kept."))
+        raise
+    except Exception as error:
+        message = str(error) if isinstance(error, Refusal) else f"Training failed ({type(error).__name__}: {error})."
+        with suppress(Refusal):
+            run.set_status(replace(status, state="failed", message=message))
+        raise Refusal(message) from error
+    return open_run(run.id)
+
+
+def _train(run: Run, progress: Callable[..., None]) -> None:
+    started = time.monotonic()
+    progress("Preparing the texts", run.status.progress, always=True)
+    from perspectify.models.experiment import run_jobs
+
+    experiment = plan(run.study(), run.settings)
+    experiment.prepare(lambda stage, share: progress(f"{stage} ({share:.0%})" if share else stage, 0.1 * share, always=not share))
+    jobs = experiment.jobs()
+
+    def count_finished(name: str | None = None) -> None:
+        share = sum(job.seconds for job in jobs if job.name in results) / sum(job.seconds for job in jobs)
+        progress(f"Training: {len(results)} of {len(jobs)} parts done", 0.1 + 0.85 * share, always=name is None)
+
+    results = Checkpoints(run.folder / "jobs", count_finished)
+    count_finished()
+    run_jobs(jobs, results, run.settings.scheduler)
+    progress("Computing intervals and saving the models", 0.95, always=True)
+    predictors = experiment.predictors(results)
+    (run.folder / "models").mkdir(exist_ok=True)
+    for name, predictor in predictors.items():
+        write_object(run.folder / "models" / f"{name}.skops", predictor)
+    summary = experiment.summarise(results) | {"predictors": list(predictors), "seconds": time.monotonic() - started}
+    files.write_json(run.folder / "summary.json", summary)
+    for spent in ("jobs", "data"):
+        shutil.rmtree(run.folder / spent, ignore_errors=True)
