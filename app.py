@@ -55,7 +55,7 @@ with page("overview") as study:
     if study is None:
         welcome()
     else:
-        say(f"{study.name}, question “{study.question}”. Ranges in brackets are 95% intervals. Alignment is a judgment's closeness to the others', from 0 to 1.", "aside")
+        say(f"Dataset “{study.name}”, question “{study.question}”. Ranges in brackets are 95% intervals. Alignment is a judgment's closeness to the others', from 0 to 1.", "aside")
         headline_figures(study)
         findings(study)
         report(study)

@@ -53,7 +53,7 @@ def clocks(study: Study) -> None:
     if share is None or both is None:
         raise Refusal("Active time needs annotator ids and timestamps. If the file has them, choose their columns on the Data page.")
     say(f"In {share:.0%} of assignments the worker accepted the task while another was open, so the reported time includes waiting.")
-    chart(charts.distribution(both, "Seconds per item", "assignments"), "clocks")
+    chart(charts.distribution(both, "Seconds per item", "assignments", first_colour=2), "clocks")
 
 
 def checklist() -> None:

@@ -152,12 +152,12 @@ def _row_level_gap(first: pd.Series, second: pd.Series) -> Estimate:
 def _verdict(cohort: Cohort, last: Cohort) -> str:
     gap, pair = cohort.against_last["alignment"], f"“{cohort.name}” and “{last.name}”"
     if lone := [side.name for side in (cohort, last) if side.annotators < 2]:
-        return f"{pair} cannot be compared: “{lone[0]}” is one person, who may differ from others for any reason."
+        return f"The cohorts {pair} cannot be compared: “{lone[0]}” is one person, who may differ from others for any reason."
     if gap.low is None:
-        return f"{pair} cannot be compared: {gap.reason}."
+        return f"The cohorts {pair} cannot be compared: {gap.reason}."
     means = f"{cohort.measures['alignment'].value:.2f} against {last.measures['alignment'].value:.2f}"
     if gap.above_zero or gap.below_zero:
-        finding = f"“{cohort.name}” aligned {'better' if gap.above_zero else 'worse'} with the consensus than “{last.name}”"
+        finding = f"The cohort “{cohort.name}” aligned {'better' if gap.above_zero else 'worse'} with the consensus than “{last.name}”"
     else:
         finding = f"There is no clear difference in how well {pair} aligned with the consensus"
     sentence = f"{finding}: {means}, a gap of {gap:+.3f}."

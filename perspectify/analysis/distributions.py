@@ -52,7 +52,7 @@ def distribution(groups: dict[str, np.ndarray], bins: int = 24, logarithmic: boo
     if len(distinct) <= 12:
         edges, middles = np.append(distinct, np.inf), distinct
     else:
-        edges = np.histogram_bin_edges(everything, bins)
+        edges = np.histogram_bin_edges(everything, min(bins, len(distinct) // 3 + 4))
         middles = (edges[1:] + edges[:-1]) / 2
     shares = {name: np.histogram(known, edges)[0] / len(known) for name, known in placed.items()}
     table = pd.DataFrame(shares, index=10**middles if logarithmic else middles)

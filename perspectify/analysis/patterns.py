@@ -38,9 +38,9 @@ def pair_distances(votes: Votes) -> np.ndarray:
 
 
 def describe_votes(votes: Votes, items: np.ndarray) -> list[str]:
-    """Such as `3× high, 2× low`."""
+    """Such as `low (×2)  ·  high (×3)`."""
     counts, labels = votes.counts[items], votes.question.labels
     return [
-        ", ".join(f"{count:.0f}× {labels[label]}" for label, count in zip(counts.indices[a:b], counts.data[a:b], strict=True))
+        "  ·  ".join(f"{labels[label]} (×{count:.0f})" for label, count in zip(counts.indices[a:b], counts.data[a:b], strict=True))
         for a, b in zip(counts.indptr[:-1], counts.indptr[1:], strict=True)
     ]

@@ -25,9 +25,10 @@ def forest(estimates: dict[str, Estimate], title: str, colours: list[str] | None
     return chart.add_vline(0, line={"color": "grey", "width": 1, "dash": "dot"}) if zero else chart
 
 
-def distribution(found: Distribution, title: str, unit: str) -> go.Figure:
+def distribution(found: Distribution, title: str, unit: str, first_colour: int = 0) -> go.Figure:
+    """The first colours belong to the cohorts."""
     chart = figure(title + (", log scale" if found.logarithmic else ""), f"Share of {unit}", 280, legend=found.shares.shape[1] > 1)
-    for position, (name, shares) in enumerate(found.shares.items()):
+    for position, (name, shares) in enumerate(found.shares.items(), first_colour):
         common = {"x": shares.index, "y": shares, "name": literal(name), "hovertemplate": "%{x:.3~g}: %{y:.1%}<extra></extra>"}
         if len(shares) <= 12 and not found.logarithmic:
             chart.add_bar(**common, marker_color=colour(position))

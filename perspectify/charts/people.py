@@ -35,7 +35,7 @@ def annotator_map(table: pd.DataFrame) -> go.Figure:
     shown = shown.assign(x=shown["active_seconds"].clip(lower=0.5) if timed else shown["judgments"])
     x_title = "Median active seconds per item, log scale" if timed else "Judgments, log scale"
     busiest = f" (the {_MOST_DOTS:,} busiest annotators)" if len(table) > _MOST_DOTS else ""
-    chart = figure(x_title + busiest, "Alignment with the others", 360, legend=True)
+    chart = figure(x_title + busiest, "Alignment with the others", 300, legend=True)
     for profile, (own_colour, symbol) in _PROFILE_MARKERS.items():
         if len(own := shown[shown["profile"] == profile]):
             interval = whiskers(own["alignment"], own["alignment_low"], own["alignment_high"])

@@ -11,7 +11,7 @@ import pandas as pd
 from perspectify.analysis.metafeatures import LENGTH_VARIANTS, Variants, scale_variants
 from perspectify.models.base import TextClassifier
 from perspectify.models.examples import Target
-from perspectify.models.heads import Head, fit_heads
+from perspectify.models.heads import Head, fit_heads, fit_linear_head
 from perspectify.models.linear import LinearEncoder
 from perspectify.models.metrics import confusion, decide, macro_f1, tune_shift
 from perspectify.models.splits import Split
@@ -63,7 +63,7 @@ class Ensemble:
 
 
 def fit_ensemble(
-    encodings: dict[str, np.ndarray], direct: Encoding, raw: pd.DataFrame, target: Target, validation: np.ndarray, seed: int
+    encodings: dict[str, np.ndarray], directs: list[Encoding], raw: pd.DataFrame, target: Target, validation: np.ndarray, seed: int
 ) -> Ensemble:
     """Every argument but `target` and `validation` has a row for each seen item and then each test item.
 
@@ -71,7 +71,7 @@ def fit_ensemble(
     so that step is left out.
     """
     seen, classes = len(target.codes), len(target.classes)
-    train = np.flatnonzero(~validation)
+    train, direct = np.flatnonzero(~validation), max(directs, key=lambda encoding: encoding.validation_f1)
     variants = scale_variants(raw, raw.iloc[train])
     weights = variants.table.fillna(variants.table.iloc[train].mean()).fillna(0)
     random = np.random.default_rng(seed)
@@ -85,8 +85,9 @@ def fit_ensemble(
         inputs[f"shuffled {name}"] = _weighted(encodings, weights.iloc[dealt], name)
     for left_out in encodings if len(encodings) > 1 else ():
         inputs[f"without {left_out}"] = np.hstack([values for name, values in encodings.items() if name != left_out])
-    inputs["stacked"] = _stacked(inputs["base"], direct, weights, variants)
     heads = fit_heads({name: values[:seen] for name, values in inputs.items()}, target.codes, classes, validation, seed)
+    inputs["stacked"] = _stacked(inputs["base"], directs, weights, variants)
+    heads["stacked"] = fit_linear_head(inputs["stacked"][:seen], target.codes, classes, validation)
 
     predictions = {name: head.predict(inputs[name][seen:]) for name, head in heads.items()}
     predictions["direct"] = decide(direct.probabilities[seen:], direct.shift)
@@ -109,9 +110,10 @@ def _weighted(encodings: dict[str, np.ndarray], weights: pd.DataFrame, variant: 
     )
 
 
-def _stacked(base: np.ndarray, direct: Encoding, weights: pd.DataFrame, variants: Variants) -> np.ndarray:
-    """The direct score, the encodings and the meta-features as inputs of their own. Skewed ones go in as logarithms."""
+def _stacked(base: np.ndarray, directs: list[Encoding], weights: pd.DataFrame, variants: Variants) -> np.ndarray:
+    """The direct scores, the encodings and the meta-features as inputs of their own. Skewed ones go in as logarithms."""
     skewed = [name for name in ("TP1", "TP2", "WT1", "WT2", "TL1", "TL2") if name in variants.available]
     agreement = [name for name in weights if str(name).startswith("PC")]
-    logits = np.log(direct.probabilities + 1e-4)
-    return np.hstack([logits[:, 1:] - logits[:, :1], base, np.log(weights[skewed] + 1e-4), weights[agreement]])
+    # In-sample scores would look better than they are and crowd the others out.
+    logs = [np.log(direct.probabilities + 1e-4) for direct in [one for one in directs if one.out_of_fold] or directs]
+    return np.hstack([*(values[:, 1:] - values[:, :1] for values in logs), base, np.log(weights[skewed] + 1e-4), weights[agreement]])

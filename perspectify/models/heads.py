@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 from scipy.special import softmax
 
 from perspectify.models.base import balanced_weights
+from perspectify.models.linear import tune_logistic
 from perspectify.models.metrics import confusion, decide, macro_f1, tune_shift
 from perspectify.models.texts import Standardiser
 
@@ -45,11 +47,23 @@ def fit_heads(inputs: dict[str, np.ndarray], y: np.ndarray, classes: int, valida
         padded[position, : values.shape[1]] = _standardised(scales[name], values).T
     layers, heads = _train(padded, y, classes, validation, seed), {}
     for position, name in enumerate(inputs):
-        own = [layer[position] for layer in layers]
-        probabilities = _probabilities(own, padded[position][:, validation].T)
-        shift = tune_shift(probabilities, y[validation])
-        heads[name] = Head(scales[name], own, shift, float(macro_f1(confusion(y[validation], decide(probabilities, shift), classes))))
+        heads[name] = _with_threshold(scales[name], [layer[position] for layer in layers], inputs[name][validation], y[validation])
     return heads
+
+
+def fit_linear_head(inputs: np.ndarray, y: np.ndarray, classes: int, validation: np.ndarray) -> Head:
+    """For `stacked`, whose many inputs are mostly noise. A perceptron learns that noise."""
+    scale = Standardiser().fit(inputs[~validation])
+    no_words = sparse.csr_array((len(y), 0), dtype=np.float32)
+    _, weights = tune_logistic((no_words, _standardised(scale, inputs)), y, classes, validation, (0.001, 0.01, 0.1, 1.0))
+    weights = np.vstack([np.zeros(len(weights)), weights.T])
+    return _with_threshold(scale, [weights[:, :-1], weights[:, -1:]], inputs[validation], y[validation])
+
+
+def _with_threshold(scale: Standardiser, layers: list[np.ndarray], inputs: np.ndarray, y: np.ndarray) -> Head:
+    probabilities = _probabilities(layers, _standardised(scale, inputs))
+    shift = tune_shift(probabilities, y)
+    return Head(scale, layers, shift, float(macro_f1(confusion(y, decide(probabilities, shift), len(shift)))))
 
 
 def _train(inputs: np.ndarray, y: np.ndarray, classes: int, validation: np.ndarray, seed: int) -> list[np.ndarray]:

@@ -15,7 +15,7 @@ from perspectify.models.splits import deal, text_groups
 from perspectify.models.texts import EMBEDDING, Standardiser, Texts, Vocabulary
 
 _INNER_FOLDS = 4
-_STRENGTHS = (0.3, 1.5, 8.0, 40.0)
+_STRENGTHS = (0.012, 0.06, 0.3, 1.5, 8.0, 40.0)
 Inputs = tuple[sparse.csr_array, np.ndarray]
 
 
@@ -71,9 +71,20 @@ def _train(inputs: Inputs, y: np.ndarray, classes: int, strength: float, start: 
     return np.asarray(found.x.reshape(shape))
 
 
-class LinearEncoder(TextClassifier):
-    """The penalty is chosen by the loss on the validation part."""
+def tune_logistic(inputs: Inputs, y: np.ndarray, classes: int, validation: np.ndarray, strengths: tuple[float, ...]) -> tuple[float, np.ndarray]:
+    """Loosen the penalty until the validation loss stops falling. Returns that strength and its weights."""
+    train, held_out = _rows(inputs, ~validation), _rows(inputs, validation)
+    importance, tried = balanced_weights(y, classes)[y[validation]], list[tuple[float, float, np.ndarray]]()
+    for strength in strengths:
+        weights = _train(train, y[~validation], classes, strength, tried[-1][2] if tried else None)
+        loss = -importance @ log_softmax(_logits(held_out, weights), axis=1)[np.arange(validation.sum()), y[validation]]
+        if tried and loss >= tried[-1][0]:
+            break
+        tried.append((loss, strength, weights))
+    return tried[-1][1:]
 
+
+class LinearEncoder(TextClassifier):
     def __init__(self, encoder: str = NO_DOWNLOAD, random_state: int = 0) -> None:
         self.encoder = encoder
         self.random_state = random_state
@@ -84,14 +95,7 @@ class LinearEncoder(TextClassifier):
     def _fit(self, texts: Texts, y: np.ndarray, validation: np.ndarray, ratings: Ratings | None) -> None:
         texts.compute(self.features())
         self.transformer_, inputs = _prepared(texts, self.encoder, validation.tobytes())
-        classes, train, held_out = y.max() + 1, _rows(inputs, ~validation), _rows(inputs, validation)
-        importance, least, weights = balanced_weights(y, classes)[y[validation]], np.inf, None
-        for strength in _STRENGTHS:
-            weights = _train(train, y[~validation], classes, strength, weights)
-            loss = -importance @ log_softmax(_logits(held_out, weights), axis=1)[np.arange(validation.sum()), y[validation]]
-            if loss >= least:
-                break
-            least, self.strength_, self.weights_ = loss, strength, weights
+        self.strength_, self.weights_ = tune_logistic(inputs, y, y.max() + 1, validation, _STRENGTHS)
 
     def _scores(self, texts: Texts) -> np.ndarray:
         return np.asarray(softmax(_logits(self.transformer_.transform(texts), self.weights_), axis=1))

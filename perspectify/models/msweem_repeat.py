@@ -78,7 +78,8 @@ def finish_repeat(repeat: Repeat, slow_encodings: dict[tuple[str, str], Encoding
     raw, ensembles = repeat.raw.iloc[np.concatenate([split.seen, split.test])], {}
     for title, choice in choices.items():
         auxiliary = {name: encodings[choice[name], name].probabilities for name in choice if name != DIRECT}
-        ensembles[title] = fit_ensemble(auxiliary, encodings[choice[DIRECT], DIRECT], raw, target, split.validation, repeat.seed)
+        directs = [encodings[architecture, DIRECT] for architecture in (architectures if title == BEST else [title])]
+        ensembles[title] = fit_ensemble(auxiliary, directs, raw, target, split.validation, repeat.seed)
     used = {(architecture, name) for choice in choices.values() for name, architecture in choice.items()}
     return RepeatResult(
         ensembles,

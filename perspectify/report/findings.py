@@ -11,7 +11,7 @@ from perspectify.analysis.cohorts import compare_cohorts
 from perspectify.analysis.distributions import msweem_advice
 from perspectify.analysis.gold import method_accuracies
 from perspectify.analysis.labels import METHOD_TITLES
-from perspectify.analysis.perspectives import FEWEST_JUDGMENTS, MINORITY, NOISY, UNKNOWN, UNRELIABLE
+from perspectify.analysis.perspectives import MINORITY, NOISY, UNKNOWN, UNRELIABLE, WEAK_CONSENSUS
 from perspectify.analysis.study import Study
 from perspectify.errors import Refusal, counted
 from perspectify.report.run_findings import run_sentence
@@ -69,7 +69,7 @@ def annotators_sentence(study: Study) -> str:
     table = annotator_table(study.votes)
     counts = table["profile"].value_counts()
     if counts.get(UNKNOWN, 0) == len(table):
-        few = (table["judgments"] < FEWEST_JUDGMENTS).all() or study.votes.sizes.max() < 2
+        few = not (table["why"] == WEAK_CONSENSUS).any()
         return f"No annotator can be singled out: {'none shares enough items with others' if few else 'the group has too little consensus to measure anyone against'}."
     sentence = (
         f"Of {counted(len(table), 'annotator')}, {counts.get(UNRELIABLE, 0)} gave answers that carry no information, "

@@ -25,11 +25,11 @@ class Design:
     signal is how much the outcome depends on something that only the work time reveals.
     """
 
-    items: int = 400
+    items: int = 500
     masters: int = 14
-    regular: int = 30
+    regular: int = 26
     per_cohort: int = 4
-    speeders: int = 3
+    speeders: int = 4
     minority: int = 4
     fatigue: float = 1.0
     masters_edge: float = 1.0
@@ -91,8 +91,8 @@ def _annotators(design: Design, random: np.random.Generator) -> pd.DataFrame:
             "cohort": (~is_master).astype(np.int32),
             "role": role,
             "workload": random.lognormal(0, design.workload_spread, count),
-            "noise": 0.42 * random.lognormal(-0.35 * edge, 0.25),
-            "bias": random.normal(0, 0.12, count),
+            "noise": 0.22 * random.lognormal(-0.35 * edge, 0.25),
+            "bias": random.normal(0, 0.08, count),
             "pace": np.where(role == "speeder", 4.0, 34 * random.lognormal(-0.45 * edge, 0.25)),
             "queues": random.random(count) < 0.3,
         }
@@ -112,8 +112,8 @@ def _items(design: Design, random: np.random.Generator) -> pd.DataFrame:
             "thanked": np.where(thanked, "yes", "no"),
             "ambiguous": ambiguous,
             "gripping": gripping,
-            "quality": 1.5 + traits @ (1.7, 0.3, 1.1, 0.4) + random.normal(0, 0.15, design.items),
-            "minority_quality": 3.0 + traits @ (-1.6, 2.0, 0.3, 0.0),
+            "quality": 1.0 + traits @ (2, 0, 1, 1) + random.normal(0, 0.1, design.items),
+            "minority_quality": 2.0 + traits @ (-1, 2, 1, 0),
             **dict(zip(TRAITS, traits.T, strict=True)),
         }
     )
@@ -159,12 +159,12 @@ def _answers(
 ) -> dict[str, np.ndarray]:
     person = {name: annotators[name].to_numpy()[work["annotator"]] for name in ("role", "noise", "bias")}
     reply = {name: items[name].to_numpy()[work["item"]] for name in ("ambiguous", "quality", "minority_quality", *TRAITS)}
-    noise = person["noise"] * (1 + 1.1 * work["tiredness"].to_numpy())
+    noise = person["noise"] * (1 + 3.5 * work["tiredness"].to_numpy())
     at_random = person["role"] == "speeder"
     seen = np.where(person["role"] == "minority", reply["minority_quality"], reply["quality"]) + person["bias"]
-    seen += noise * random.normal(size=len(work)) + 1.3 * reply["ambiguous"] * random.choice([-1, 1], len(work))
+    seen += noise * random.normal(size=len(work)) + 1.5 * reply["ambiguous"] * random.choice([-1, 1], len(work))
     answers = {RATING: np.where(at_random, random.integers(0, 5, len(work)), np.clip(np.rint(seen), 1, 5) - 1)}
     for trait in TRAITS:
-        slips = np.where(at_random, 0.5, 0.1 * noise + 0.12 * reply["ambiguous"])
+        slips = np.where(at_random, 0.5, 0.12 * noise + 0.12 * reply["ambiguous"])
         answers[trait] = reply[trait] ^ (random.random(len(work)) < slips)
     return {name: labels.astype(np.int32) for name, labels in answers.items()}

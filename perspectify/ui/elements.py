@@ -66,6 +66,9 @@ def table(frame: pd.DataFrame, columns: dict[str, Any] | None = None, **options:
         title, explanation = _HEADINGS.get(str(name), (str(name)[:1].upper() + str(name)[1:].replace("_", " "), None))
         if len(frame) and (values.isna() | (values.astype(object) == "")).all():
             config[str(name)] = None
+        elif name in ("p", "row_p"):
+            frame = frame.assign(**{str(name): ["" if pd.isna(p) else "< 0.001" if p < 0.001 else f"{p:.3f}" for p in values]})
+            config[str(name)] = st.column_config.TextColumn(title, help=explanation, alignment="right")
         elif pd.api.types.is_float_dtype(values):
             whole = (values.dropna() % 1 == 0).all()
             config[str(name)] = st.column_config.NumberColumn(title, help=explanation, format="%.0f" if whole else "%.3f")

@@ -67,7 +67,7 @@ def _edit_table(batch: Batch, start: TableMapping, key: str) -> TableMapping:
         options = list(dict.fromkeys([None, *names, getattr(start, role)]))
         values[role] = column.selectbox(label, options, options.index(getattr(start, role)), _or("None"), key=f"{role} {key}")
     values["answers"] = _edit_answers(start, names, key)
-    reasons, (left, middle, right) = [rule.reason for rule in start.filters], st.columns(3)
+    reasons, (left, middle, right) = [rule.reason for rule in start.filters], st.columns([2, 1, 1])
     active = left.multiselect("Leave out rows that are", reasons, reasons, key=f"filters {key}", disabled=not reasons)
     values["filters"] = [rule for rule in start.filters if rule.reason in active]
     for column, role, label, titles in (

@@ -25,6 +25,7 @@ def people_section(study: Study) -> None:
     people, key = annotator_table(study.votes), f"{study.saved_as} {study.question} {len(study.exclusions)}"
     st.caption("Click a dot or tick a row to see that person's judgments. Those with few judgments are drawn towards the average.")
     points = chart(charts.annotator_map(people), f"map {key}", selectable=True)
+    detail = st.container()
     shown = people if len(people) <= _MOST_ROWS else pd.concat([people.head(_MOST_ROWS // 2), people.tail(_MOST_ROWS // 2)])
     if len(shown) < len(people):
         st.caption(f"The {_MOST_ROWS // 2:,} best and worst aligned. The download has everyone.")
@@ -35,14 +36,15 @@ def people_section(study: Study) -> None:
         "pay_per_hour": number("Pay / h", help="Reward per active hour.", format="%.2f"),
     }
     columns = {name: config for name, config in columns.items() if name in people and people[name].notna().any()}
-    rows = table(shown.filter(_COLUMNS), columns, key=f"people {key}", on_select="rerun", selection_mode="single-row", height=250).selection.rows
+    rows = table(shown.filter(_COLUMNS), columns, key=f"people {key}", on_select="rerun", selection_mode="single-row").selection.rows
     with st.container(horizontal=True, vertical_alignment="center"):
         place = st.container(width="content")
         real_ids = st.checkbox("Real ids instead of pseudonyms")
         with place:
             download("Download all, with intervals", lambda: people, "annotators.csv", real_ids)
     clicks = {"dot": [point["customdata"] for point in points], "row": [shown.index[row] for row in rows]}
-    _person(study, people.loc[_latest_click(clicks, f"clicked {key}", people.index[-1])], key)
+    with detail:
+        _person(study, people.loc[_latest_click(clicks, f"clicked {key}", people.index[-1])], key)
 
 
 def _latest_click(clicks: dict[str, list[int]], key: str, default: int) -> int:

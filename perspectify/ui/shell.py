@@ -48,7 +48,7 @@ def page(name: str) -> Iterator[Study | None]:
     st.title("Perspectify" if name == "overview" else title, anchor=False)
     study, problem = None, None
     with st.sidebar:
-        with st.container(gap=None):
+        with st.container(gap="xsmall"):
             for other in PAGES:
                 link(other)
         try:

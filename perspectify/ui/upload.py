@@ -6,14 +6,15 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from perspectify.dataset import Dataset
-from perspectify.errors import Refusal
+from perspectify.errors import Refusal, counted
+from perspectify.report.reading import first_items
 from perspectify.ingest.build import build, default_name
 from perspectify.ingest.files import EXTENSIONS
 from perspectify.ingest.intake import Intake, take_in
 from perspectify.ingest.mapping import Mapping, Scale
 from perspectify.ingest.source import Source
 from perspectify.ui import selection
-from perspectify.ui.elements import explaining, say
+from perspectify.ui.elements import explaining, say, table
 from perspectify.ui.mapping_editor import edit_mapping
 from perspectify.ui.reading import show_reading
 from perspectify.ui.scale_editor import edit_scale
@@ -82,17 +83,22 @@ def _cohorts(draft: Draft) -> dict[str, str]:
 def _review(draft: Draft) -> None:
     cohorts = _cohorts(draft)
     outcome, saving = st.container(), st.container()
-    with st.expander("Correct the mapping: which column is what"):
+    with (editor := st.expander("Correct the mapping: which column is what")):
         mapping = edit_mapping(draft.intake, draft.start, draft.key).model_copy(update={"scales": draft.scales})
     try:
         dataset = draft.dataset(mapping, cohorts)
     except Refusal as refusal:
+        with editor:
+            say(str(refusal), "warning")
         with outcome:
             say(str(refusal), "error")
             if draft.scales and st.button("Forget the label orders and gold labels"):
                 draft.scales.clear()
                 st.rerun()
         return
+    with editor:
+        say(f"With this mapping, {counted(len(dataset.items), 'item')}. The first are read like this:", "strong")
+        table(first_items(dataset, 3))
     with st.expander("Order the labels, and choose gold labels"), explaining("error"):
         if change := edit_scale(dataset, draft.key, with_gold=True):
             draft.scales.update([change])
