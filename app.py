@@ -11,7 +11,11 @@ from perspectify.ui.shell import link, page, ways_to_start
 
 
 def welcome() -> None:
-    say("Find out which of your crowd's labels are a matter of opinion, whom to trust, and what a model can learn from them.", "lead")
+    say(
+        "Find out which of your crowd's labels are a matter of opinion, whom to trust, and what a model can learn from"
+        " them.",
+        "lead",
+    )
     ways_to_start()
     st.caption(
         "Reads exports from MTurk, CrowdFlower, Toloka, Label Studio and Prodigy, and your own spreadsheets. "
@@ -25,8 +29,16 @@ def headline_figures(study: Study) -> None:
     items.metric("Items", f"{len(votes.items):,}")
     annotators.metric("Annotators", f"{votes.annotator_count:,}" if votes.annotator_count else "unknown")
     judgments.metric("Judgments", f"{len(votes):,}")
-    agreement.metric("Agreement", "undefined" if alpha.value is None else f"{alpha.value:.2f}", help="Krippendorff's alpha: 0 is chance, 1 is perfect.")
-    subjective.metric("Subjective items", "undefined" if share.value is None else f"{share.value:.0%}", help="Rather subjective or subjective.")
+    agreement.metric(
+        "Agreement",
+        "undefined" if alpha.value is None else f"{alpha.value:.2f}",
+        help="Krippendorff's alpha: 0 is chance, 1 is perfect.",
+    )
+    subjective.metric(
+        "Subjective items",
+        "undefined" if share.value is None else f"{share.value:.0%}",
+        help="Rather subjective or subjective.",
+    )
 
 
 def findings(study: Study) -> None:
@@ -46,16 +58,26 @@ def report(study: Study) -> None:
         place = st.container(width="content")
         real_ids = st.checkbox("Real annotator ids instead of pseudonyms")
     place.download_button(
-        "Download the report", lambda: render_report(study, real_ids), "perspectify-report.html", "text/html", on_click="ignore",
-        type="primary", icon=":material/download:", help="One HTML file with the findings, charts and methods. It opens without Perspectify.",
-    )  # fmt: skip
+        "Download the report",
+        lambda: render_report(study, real_ids),
+        "perspectify-report.html",
+        "text/html",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+        help="One HTML file with the findings, charts and methods. It opens without Perspectify.",
+    )
 
 
 with page("overview") as study:
     if study is None:
         welcome()
     else:
-        say(f"Dataset “{study.name}”, question “{study.question}”. Ranges in brackets are 95% intervals. Alignment is a judgment's closeness to the others', from 0 to 1.", "aside")
+        say(
+            f"Dataset “{study.name}”, question “{study.question}”. Ranges in brackets are 95% intervals. Alignment is a"
+            " judgment's closeness to the others', from 0 to 1.",
+            "aside",
+        )
         headline_figures(study)
         findings(study)
         report(study)

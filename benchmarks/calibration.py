@@ -22,20 +22,29 @@ NO_EFFECT = Design(items=200, speeders=0, minority=0, fatigue=0, masters_edge=0,
 
 def over_seeds(measure: Callable[..., dict], design: Design, *arguments, runs: int = RUNS) -> pd.DataFrame:
     designs = (replace(design, seed=FIRST_SEED + run) for run in range(runs))
-    return pd.DataFrame(joblib.Parallel(-1 if runs > 100 else 1)(joblib.delayed(measure)(one, *arguments) for one in designs))
+    return pd.DataFrame(
+        joblib.Parallel(-1 if runs > 100 else 1)(joblib.delayed(measure)(one, *arguments) for one in designs)
+    )
 
 
-def significant(design: Design, question: str) -> dict[str, bool]:
+def significant(design: Design, question: str) -> dict[str, float]:
     comparison = compare_cohorts(votes_of(simulate(design).dataset((question,))))
     terms = {name: term for name, term in comparison.regression.terms.items() if name != "intercept"}
     tests = terms | {f"gap in {name}": gap for name, gap in comparison.cohorts[0].against_last.items()}
     tests["row-level cohort"] = comparison.regression.row_level["cohort"]
-    return {name: test.p < 0.05 for name, test in tests.items()}
+    return {name: float(test.p < 0.05) for name, test in tests.items() if test.p is not None}
 
 
 def false_alarms() -> Iterator[Row]:
-    for masters, regular, question in ((8, 8, "helpfulness"), (8, 8, "gives_advice"), (8, 40, "helpfulness"), (12, 200, "helpfulness")):
-        rates = over_seeds(significant, replace(NO_EFFECT, masters=masters, regular=regular, per_cohort=2), question).mean()
+    for masters, regular, question in (
+        (8, 8, "helpfulness"),
+        (8, 8, "gives_advice"),
+        (8, 40, "helpfulness"),
+        (12, 200, "helpfulness"),
+    ):
+        rates = over_seeds(
+            significant, replace(NO_EFFECT, masters=masters, regular=regular, per_cohort=2), question
+        ).mean()
         # Cohorts of unequal size share the items equally, so their throughputs really do differ.
         rates = rates if masters == regular else rates.drop("gap in throughput")
         yield {"masters": masters, "regular": regular, "question": question, **rates}
@@ -45,7 +54,11 @@ def power() -> Iterator[Row]:
     for masters, regular in ((8, 8), (14, 26), (30, 60)):
         design = replace(NO_EFFECT, items=500, masters=masters, regular=regular, per_cohort=2, masters_edge=2)
         rates = over_seeds(significant, design, "helpfulness").mean()
-        yield {"masters": masters, "regular": regular, **rates[["cohort", "gap in alignment", "gap in agreement", "gap in time"]]}
+        yield {
+            "masters": masters,
+            "regular": regular,
+            **rates[["cohort", "gap in alignment", "gap in agreement", "gap in time"]],
+        }
 
 
 def covered(design: Design, question: str, items: int) -> dict[str, bool]:
@@ -66,7 +79,9 @@ def profiled(design: Design, evidence: str = "five questions") -> dict[str, floa
     simulation = simulate(design)
     dataset = simulation.dataset() if evidence == "five questions" else simulation.dataset(("helpfulness",))
     if evidence == "one question, no times":
-        dataset = replace(dataset, assignments=dataset.assignments.assign(seconds=np.nan, started=np.nan, submitted=np.nan))
+        dataset = replace(
+            dataset, assignments=dataset.assignments.assign(seconds=np.nan, started=np.nan, submitted=np.nan)
+        )
     profile, role = perspectives_of(votes_of(dataset))["profile"], simulation.annotators["role"]
     return {
         "random found": (profile[role == "speeder"] == UNRELIABLE).mean(),

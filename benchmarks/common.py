@@ -35,5 +35,7 @@ def run_parts(*parts: Callable[[], Iterator[Row]]) -> None:
             os.environ["PERSPECTIFY_HOME"] = home
             for row in by_name[name]():
                 print(json.dumps(row), file=kept, flush=True)
-                cells = (f"{key}={value:.3f}" if isinstance(value, float) else f"{key}={value}" for key, value in row.items())
+                cells = (
+                    f"{key}={value:.3f}" if isinstance(value, float) else f"{key}={value}" for key, value in row.items()
+                )
                 print(name, *cells, sep="  ", flush=True)

@@ -27,7 +27,12 @@ def _cimt(**settings) -> Iterator[Row]:
         yield {key: row[key] for key in ("model", "items", "macro_f1", "accuracy")}
     for model, handing in summary["handing_over"].items():
         yield {"model": model, "flagged": handing["flagged"], "accuracy_kept": handing["accuracy_kept"]["value"]}
-    yield {"encoder": settings.get("encoder"), "folds": summary["folds"], "seconds": seconds, "forecast": experiment.seconds()}
+    yield {
+        "encoder": settings.get("encoder"),
+        "folds": summary["folds"],
+        "seconds": seconds,
+        "forecast": experiment.seconds(),
+    }
 
 
 def cimt_classical() -> Iterator[Row]:
@@ -38,7 +43,9 @@ def cimt_classical() -> Iterator[Row]:
 def cimt_bert() -> Iterator[Row]:
     """The 50 folds of the recommended model, embedding included, beside one fine-tuning in the same process."""
     yield from _cimt(encoder=GERMAN_BERT)
-    yield from _cimt(models=("transformer",), encoder=GERMAN_BERT, tasks=("label",), first_folds=1, tune_transformer=False)
+    yield from _cimt(
+        models=("transformer",), encoder=GERMAN_BERT, tasks=("label",), first_folds=1, tune_transformer=False
+    )
 
 
 def cimt_defaults() -> Iterator[Row]:
@@ -97,4 +104,13 @@ def verdict() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    run_parts(cimt_classical, cimt_bert, cimt_defaults, offmychest, diplomacy, offmychest_networks, offmychest_distilbert, verdict)
+    run_parts(
+        cimt_classical,
+        cimt_bert,
+        cimt_defaults,
+        offmychest,
+        diplomacy,
+        offmychest_networks,
+        offmychest_distilbert,
+        verdict,
+    )

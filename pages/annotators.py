@@ -15,7 +15,10 @@ from perspectify.ui.shell import page, required
 def speeding(study: Study) -> None:
     say(findings.speeding_sentence(study))
     chart(charts.speeding(speeding_of(study.votes)), "speeding")
-    st.caption("Each point is a tenth of the judgments. The band is a 95% interval over annotators, so a few fast people widen it.")
+    st.caption(
+        "Each point is a tenth of the judgments. The band is a 95% interval over annotators, so a few fast people"
+        " widen it."
+    )
 
 
 def fatigue(study: Study) -> None:

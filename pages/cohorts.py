@@ -25,14 +25,23 @@ def speed_and_alignment(comparison: Comparison) -> None:
         else:
             say(comparison.regression.failure or "Work time varies too little to fit a curve.", "info")
         chart(charts.cohort_measure(comparison, "throughput"), "throughput")
-    st.caption("After Figure 7 of Ng et al. (2024). The dots are geometric means; bands and whiskers are 95% intervals over annotators.")
+    st.caption(
+        "After Figure 7 of Ng et al. (2024). The dots are geometric means; bands and whiskers are 95% intervals over"
+        " annotators."
+    )
 
 
 def measures(comparison: Comparison) -> None:
     for cohort in comparison.cohorts[:-1]:
         gaps = cohort.against_last
-        say(f"“{cohort.name}” minus “{comparison.cohorts[-1].name}”: agreement {gaps['agreement']:+.2f}, pay per active hour {gaps['pay']:+.2f}.")
-        say(f"Taken row by row, which is overconfident, the gap in alignment would read {cohort.row_level_gap:+.3f}.", "aside")
+        say(
+            f"“{cohort.name}” minus “{comparison.cohorts[-1].name}”: agreement {gaps['agreement']:+.2f}, pay per active"
+            f" hour {gaps['pay']:+.2f}."
+        )
+        say(
+            f"Taken row by row, which is overconfident, the gap in alignment would read {cohort.row_level_gap:+.3f}.",
+            "aside",
+        )
     for column, measure in zip(st.columns(3), ("alignment", "agreement", "pay"), strict=True):
         with column:
             if any(cohort.measures[measure].value is not None for cohort in comparison.cohorts):
@@ -47,8 +56,9 @@ def regression(comparison: Comparison) -> None:
     if comparison.regression.failure:
         raise Refusal(comparison.regression.failure)
     say(
-        f"A logistic regression of alignment, with “{comparison.cohorts[-1].name}” as the reference. “cohort” is the gap at average "
-        "time and throughput; “cohort:work_time” is how differently alignment changes with time. An interval that crosses zero shows no clear effect.",
+        f"A logistic regression of alignment, with “{comparison.cohorts[-1].name}” as the reference. “cohort” is the"
+        " gap at average time and throughput; “cohort:work_time” is how differently alignment changes with time. An"
+        " interval that crosses zero shows no clear effect.",
         "aside",
     )
     chart(charts.regression_terms(comparison.regression), "terms")
@@ -71,17 +81,31 @@ with page("cohorts") as opened:
     if not columns:
         grouping_of(study.dataset)
     first, second, third = st.columns(3)
-    column = first.selectbox("Group annotators by", columns, key=f"cohort column {study.saved_as}", persist_state="session")
+    column = first.selectbox(
+        "Group annotators by", columns, key=f"cohort column {study.saved_as}", persist_state="session"
+    )
     with second:
         clock = choose_clock("clock")
-    own = "Each cohort's own" == third.selectbox(
-        "Consensus", ["All cohorts pooled", "Each cohort's own"], key="consensus", persist_state="session",
-        help="Alignment is how close a judgment is to the other judgments of its item, from 0 to 1. This decides whose count.",
-    )  # fmt: skip
+    own = (
+        third.selectbox(
+            "Consensus",
+            ["All cohorts pooled", "Each cohort's own"],
+            key="consensus",
+            persist_state="session",
+            help=(
+                "Alignment is how close a judgment is to the other judgments of its item, from 0 to 1. This decides"
+                " whose count."
+            ),
+        )
+        == "Each cohort's own"
+    )
     comparison = compare_cohorts(study.votes, column, clock, own)
     with verdict:
         say(comparison.verdict, "lead")
-        say(" · ".join(f"{c.name}: {c.annotators:,} annotators, {c.judgments:,} judgments" for c in comparison.cohorts), "aside")
+        say(
+            " · ".join(f"{c.name}: {c.annotators:,} annotators, {c.judgments:,} judgments" for c in comparison.cohorts),
+            "aside",
+        )
         for warning in comparison.warnings:
             say(warning, "warning")
     show_tabs(

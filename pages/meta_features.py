@@ -20,54 +20,85 @@ LACKING = {
 
 
 def features(study: Study, clock: Clock) -> None:
-    by_cohort = bool(study.dataset.cohort_columns) and st.toggle("By cohort", len(study.dataset.cohorts) > 1, key="by cohort", persist_state="session")
+    by_cohort = bool(study.dataset.cohort_columns) and st.toggle(
+        "By cohort", len(study.dataset.cohorts) > 1, key="by cohort", persist_state="session"
+    )
     found = distributions.feature_distributions(study.votes, clock, grouping_of(study.dataset) if by_cohort else None)
-    for column, (feature, title) in zip(st.columns(2, gap="large") + st.columns(2, gap="large"), distributions.FEATURES.items(), strict=True):
+    for column, (feature, title) in zip(
+        st.columns(2, gap="large") + st.columns(2, gap="large"), distributions.FEATURES.items(), strict=True
+    ):
         with column:
             if shape := found[feature]:
                 say(f"{title}: median {shape.median:,.4g}", "strong")
-                chart(charts.distribution(shape, title, "judgments" if feature in ("throughput", "time") else "items"), feature)
+                chart(
+                    charts.distribution(shape, title, "judgments" if feature in ("throughput", "time") else "items"),
+                    feature,
+                )
             else:
                 say(LACKING[feature], "info")
                 link("data", "Go to Data")
 
 
 def variants(study: Study, clock: Clock) -> None:
-    st.caption("The weights that MSWEEM can give an item. One that hardly varies cannot help. Click a name in the legend to hide it.")
-    chart(charts.variant_overlay(distributions.variant_distributions(study.dataset, clock, study.votes.question.name)), "variants")
+    st.caption(
+        "The weights that MSWEEM can give an item. One that hardly varies cannot help. Click a name in the legend to"
+        " hide it."
+    )
+    chart(
+        charts.variant_overlay(distributions.variant_distributions(study.dataset, clock, study.votes.question.name)),
+        "variants",
+    )
     unavailable = metafeatures.variants_of(study.dataset, clock).unavailable
-    table(pd.DataFrame({"variant": VARIANTS.keys(), "per item": VARIANTS.values(), "unavailable because": map(unavailable.get, VARIANTS)}))
-    download("Download every item's variants", lambda: metafeatures.variant_table(study.dataset, clock), "meta-features.csv")
+    table(
+        pd.DataFrame(
+            {
+                "variant": VARIANTS.keys(),
+                "per item": VARIANTS.values(),
+                "unavailable because": map(unavailable.get, VARIANTS),
+            }
+        )
+    )
+    download(
+        "Download every item's variants", lambda: metafeatures.variant_table(study.dataset, clock), "meta-features.csv"
+    )
 
 
 def correlations(study: Study, clock: Clock) -> None:
     matrix = metafeatures.variant_correlations(study.dataset, clock, study.votes.question.name)
     if len(matrix) < 2:
         raise Refusal("Fewer than two variants are available, so there is nothing to correlate.")
-    st.caption("TP is throughput, WT work time, PC agreement, TL text length, and SP a mix. Variants that correlate strongly say the same thing.")
+    st.caption(
+        "TP is throughput, WT work time, PC agreement, TL text length, and SP a mix. Variants that correlate strongly"
+        " say the same thing."
+    )
     chart(charts.correlation_matrix(matrix), "correlations")
 
 
 def clocks(study: Study) -> None:
     share, both = waiting_share(study.dataset), distributions.reported_against_active(study.dataset)
     if share is None or both is None:
-        raise Refusal("Active time needs annotator ids and timestamps. If the file has them, choose their columns on the Data page.")
-    say(f"In {share:.0%} of assignments the worker accepted the task while another was open, so the reported time includes waiting.")
+        raise Refusal(
+            "Active time needs annotator ids and timestamps. If the file has them, choose their columns on the Data"
+            " page."
+        )
+    say(
+        f"In {share:.0%} of assignments the worker accepted the task while another was open, so the reported time"
+        " includes waiting."
+    )
     chart(charts.distribution(both, "Seconds per item", "assignments", first_colour=2), "clocks")
 
 
 def checklist() -> None:
-    st.markdown(
-        """
+    st.markdown("""
 After Table 8 of Ng et al. (2024), MSWEEM suits a study if you can say yes to all of these:
 
 1. The outcome is a behaviour that takes understanding of the text, such as deceiving or upvoting.
 2. Two careful people could label the same text differently.
 3. No rule or count would settle the answer.
 4. Several annotated questions bear on the outcome, and each can be answered from what annotators saw.
-5. Throughput or work time is widely spread or skewed. Here that means a spread (deviation over mean) above 0.5, or a skew above 1.
-"""
-    )
+5. Throughput or work time is widely spread or skewed. Here that means a spread (deviation over mean)
+   above 0.5, or a skew above 1.
+""")
     link("train", "Try it on the Train page")
 
 

@@ -13,23 +13,27 @@ def texts_to_score() -> list[str]:
     left, right = st.columns(2)
     typed = left.text_area("Type texts, one per line", key="typed", persist_state="session", height=150)
     with right:
-        file = st.file_uploader("Or upload many", help="A table with a text column, or a .txt file with one text per line.")
+        file = st.file_uploader(
+            "Or upload many", help="A table with a text column, or a .txt file with one text per line."
+        )
         if file is None:
             return [line for line in typed.splitlines() if line.strip()]
         uploaded = read_new_texts(Source(file.name, file.getvalue()))
-        column = st.selectbox("Text column", uploaded.names, uploaded.names.index(likely_text_column(uploaded) or uploaded.names[0]))
+        column = st.selectbox(
+            "Text column", uploaded.names, uploaded.names.index(likely_text_column(uploaded) or uploaded.names[0])
+        )
         return list(uploaded[column].cells())
 
 
 with page("predict") as study:
     left, right = st.columns([3, 1])
     with left:
-        run = choose_run(study and study.saved_as, finished_only=True)
+        run = choose_run(study, finished_only=True)
     model = right.selectbox("Model", run.summary["predictors"])
     if run.settings.kind == "msweem":
         say(
-            "MSWEEM's weighted variants need an item's annotations, so new texts get the unweighted ensemble (base) or the direct model. "
-            f"The subjectivity is that of the question “{run.summary['flagged_question']}”.",
+            "MSWEEM's weighted variants need an item's annotations, so new texts get the unweighted ensemble (base) or"
+            f" the direct model. The subjectivity is that of the question “{run.summary['flagged_question']}”.",
             "aside",
         )
     elif handing := run.summary["handing_over"].get(model):
@@ -40,7 +44,11 @@ with page("predict") as study:
             with st.spinner("Scoring…", show_time=True):
                 scored = run.predict(texts, model)
             if scored["judge_yourself"].notna().any():
-                say(f"Of {counted(len(scored), 'text')}, judge {scored['judge_yourself'].sum():,} yourself: people would likely disagree there.", "lead")
+                say(
+                    f"Of {counted(len(scored), 'text')}, judge {scored['judge_yourself'].sum():,} yourself: people"
+                    " would likely disagree there.",
+                    "lead",
+                )
             else:
                 say("This run has no model of subjectivity, so it cannot flag any text.", "info")
             table(scored.head(1000))

@@ -13,10 +13,14 @@ from perspectify.workspace.runs import Run, delete_run, list_runs
 def compare(run: Run) -> None:
     others = {other.id: other for other in list_runs() if other.status.state == "finished" and other.id != run.id}
     alike = [other.id for other in others.values() if other.settings.kind == run.settings.kind]
-    chosen = st.multiselect("Beside", list(others), alike[:1], lambda identifier: others[identifier].title, placeholder="Choose other runs")
+    chosen = st.multiselect(
+        "Beside", list(others), alike[:1], lambda identifier: others[identifier].title, placeholder="Choose other runs"
+    )
     scores = side_by_side([run, *(others[identifier] for identifier in chosen)])
     st.caption("Scores are comparable only between runs on the same items and labels.")
-    chart(charts.grouped_scores(scores.assign(row=scores["task"] + ": " + scores["model"]), "row", "run"), "side by side")
+    chart(
+        charts.grouped_scores(scores.assign(row=scores["task"] + ": " + scores["model"]), "row", "run"), "side by side"
+    )
     download("Download the comparison", lambda: scores, "runs.csv")
 
 
@@ -35,13 +39,15 @@ def settings(run: Run) -> None:
 
 
 with page("results") as study:
-    run = choose_run(study and study.saved_as, finished_only=False)
+    run = choose_run(study, finished_only=False)
     if run.status.state == "finished":
         say(run_sentence(run), "lead")
         for note in run.summary["notes"]:
             say(note, "aside")
         sections = (msweem_sections if run.settings.kind == "msweem" else baseline_sections)(run)
-        show_tabs(run.settings.kind, sections | {"Side by side": lambda: compare(run), "Settings": lambda: settings(run)})
+        show_tabs(
+            run.settings.kind, sections | {"Side by side": lambda: compare(run), "Settings": lambda: settings(run)}
+        )
     else:
         watch_runs(also=run.id)
         delete_button(run)

@@ -19,10 +19,17 @@ def cutoff_slider(study: Study) -> None:
     key = f"cutoffs {study.saved_as} {study.question} {study.votes.question.kind}"
     first, second = default_cutoffs(study.votes.question)
     st.select_slider(
-        f"Cut-offs (usually {first:.2f} and {second:.2f})", steps, study.subjectivity.cutoffs, "{:.2f}".format, key=key,
+        f"Cut-offs (usually {first:.2f} and {second:.2f})",
+        steps,
+        study.subjectivity.cutoffs,
+        "{:.2f}".format,
+        key=key,
         on_change=lambda: selection.put("cutoffs", ",".join(map(str, st.session_state[key]))),
-        help="An item's score is the mean distance between two annotators, from 0 to 1. Zero is objective, up to the first cut-off rather objective, up to the second rather subjective.",
-    )  # fmt: skip
+        help=(
+            "An item's score is the mean distance between two annotators, from 0 to 1. Zero is objective, up to the"
+            " first cut-off rather objective, up to the second rather subjective."
+        ),
+    )
 
 
 def classes(study: Study) -> None:
@@ -39,9 +46,14 @@ def classes(study: Study) -> None:
 def items(study: Study) -> None:
     left, right = st.columns(2)
     search = left.text_input("Search the texts and ids", key="search", persist_state="session")
-    found, count = breakdowns.find_items(study.subjectivity, search, right.multiselect("Classes", CLASSES4, key="classes", persist_state="session"))
+    found, count = breakdowns.find_items(
+        study.subjectivity, search, right.multiselect("Classes", CLASSES4, key="classes", persist_state="session")
+    )
     table(found[["text", "votes", "hard_label", "score", "class4", "tied", "item"]])
-    st.caption(f"{len(found):,} of {count:,} items, most subjective first. {study.subjectivity.labels.tied.sum():,} hard labels are tied. {TIE_RULE}")
+    st.caption(
+        f"{len(found):,} of {count:,} items, most subjective first. {study.subjectivity.labels.tied.sum():,} hard"
+        f" labels are tied. {TIE_RULE}"
+    )
     download("Download every item's scores", study.subjectivity.table, "subjectivity.csv")
 
 
@@ -49,8 +61,9 @@ def agreement(study: Study) -> None:
     say(agreement_sentence(study))
     chart(charts.forest(agreement_of(study.votes).named(), "Agreement"), "agreement")
     st.caption(
-        "Percent agreement is the share of pairs of judgments that match. Alpha, kappa and AC1 subtract what chance would give; "
-        "AC1 suffers least when one label dominates. The ordinal, interval and linear alphas count a near miss as partly right."
+        "Percent agreement is the share of pairs of judgments that match. Alpha, kappa and AC1 subtract what chance"
+        " would give; AC1 suffers least when one label dominates. The ordinal, interval and linear alphas count a near"
+        " miss as partly right."
     )
     table(api.agreement(study.dataset, study.question).reset_index(names="measure"))
 
@@ -58,7 +71,11 @@ def agreement(study: Study) -> None:
 def patterns(study: Study) -> None:
     st.caption("The commonest combinations of votes, and the class that each falls into (Romberg's Table 5).")
     table(breakdowns.pattern_table(study.subjectivity))
-    download("Download the patterns", lambda: breakdowns.pattern_table(study.subjectivity, len(study.votes)), "vote-patterns.csv")
+    download(
+        "Download the patterns",
+        lambda: breakdowns.pattern_table(study.subjectivity, len(study.votes)),
+        "vote-patterns.csv",
+    )
 
 
 def by_length(study: Study) -> None:
@@ -69,7 +86,12 @@ def by_length(study: Study) -> None:
 def by_column(study: Study) -> None:
     if not study.dataset.item_columns:
         raise Refusal("The items have no other columns to split by. Add some with a second table on the Data page.")
-    column = st.selectbox("Split by", breakdowns.columns_to_split_by(study.dataset), key=f"split {study.saved_as}", persist_state="session")
+    column = st.selectbox(
+        "Split by",
+        breakdowns.columns_to_split_by(study.dataset),
+        key=f"split {study.saved_as}",
+        persist_state="session",
+    )
     chart(charts.class_shares(breakdowns.by_column(study.subjectivity, column), ""), "by column")
 
 
@@ -84,7 +106,9 @@ with page("subjectivity") as opened:
             "Items": lambda: items(study),
             "Agreement": lambda: agreement(study),
             "Vote patterns": lambda: patterns(study),
-            "By hard label": lambda: chart(charts.class_shares(breakdowns.by_hard_label(study.subjectivity), "Hard label"), "by label"),
+            "By hard label": lambda: chart(
+                charts.class_shares(breakdowns.by_hard_label(study.subjectivity), "Hard label"), "by label"
+            ),
             "By text length": lambda: by_length(study),
             "By another column": lambda: by_column(study),
         },

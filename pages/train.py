@@ -1,5 +1,9 @@
+from collections.abc import Callable
+
 import streamlit as st
 
+from perspectify.analysis.study import Study
+from perspectify.models.settings import Settings
 from perspectify.report.run_findings import duration
 from perspectify.ui import selection
 from perspectify.ui.elements import explaining, say
@@ -8,13 +12,15 @@ from perspectify.ui.shell import page, required
 from perspectify.ui.train_forms import baseline_form, msweem_form
 from perspectify.workspace.training import forecast, new_run, start_in_background
 
-FORMS = {"Label and subjectivity": baseline_form, "MSWEEM": msweem_form}
+FORMS: dict[str, Callable[[Study], Settings]] = {"Label and subjectivity": baseline_form, "MSWEEM": msweem_form}
 
 with page("train") as opened:
     watch_runs(also=selection.get("run"))
     study = required(opened)
     study.dataset.texts("training a model")
-    kind = st.segmented_control("What to train", list(FORMS), default=next(iter(FORMS)), required=True, key="kind", persist_state="session")
+    kind = st.segmented_control(
+        "What to train", list(FORMS), default=next(iter(FORMS)), required=True, key="kind", persist_state="session"
+    )
     with explaining("warning"):
         settings = FORMS[kind](study)
         seconds, notes = forecast(study, settings)
@@ -22,7 +28,10 @@ with page("train") as opened:
             say(note, "info")
         with st.container(horizontal=True, vertical_alignment="center"):
             start = st.button("Start training", type="primary")
-            say(f"Roughly {duration(seconds)} on this processor, plus any download. You can leave the page meanwhile.", "aside")
+            say(
+                f"Roughly {duration(seconds)} on this processor, plus any download. You can leave the page meanwhile.",
+                "aside",
+            )
         if start:
             run = new_run(study, settings)
             start_in_background(run)

@@ -6,4 +6,14 @@ from perspectify.errors import Refusal
 from perspectify.ingest import read
 from perspectify.workspace.runs import Run, open_run
 
-__all__ = ["Dataset", "Refusal", "Run", "agreement", "open_run", "read", "subjectivity", "train_baseline", "train_msweem"]
+__all__ = [
+    "Dataset",
+    "Refusal",
+    "Run",
+    "agreement",
+    "open_run",
+    "read",
+    "subjectivity",
+    "train_baseline",
+    "train_msweem",
+]

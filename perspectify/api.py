@@ -16,7 +16,9 @@ from perspectify.workspace.runs import Run
 from perspectify.workspace.training import execute, new_run
 
 
-def subjectivity(dataset: Dataset, question: str | None = None, *, method: Method = "majority", cutoffs: Cutoffs | None = None) -> pd.DataFrame:
+def subjectivity(
+    dataset: Dataset, question: str | None = None, *, method: Method = "majority", cutoffs: Cutoffs | None = None
+) -> pd.DataFrame:
     """Each item's hard label, subjectivity score and classes.
 
     >>> import perspectify
@@ -26,7 +28,9 @@ def subjectivity(dataset: Dataset, question: str | None = None, *, method: Metho
     """
     if method not in METHODS:
         raise Refusal(f"“{method}” is no way to aggregate. Choose one of {listing(METHODS)}.")
-    return Study(dataset, question=question, method=method, cutoffs=cutoffs and (cutoffs[0], cutoffs[1])).subjectivity.table()
+    return Study(
+        dataset, question=question, method=method, cutoffs=cutoffs and (cutoffs[0], cutoffs[1])
+    ).subjectivity.table()
 
 
 def agreement(dataset: Dataset, question: str | None = None) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Agreement with uneven numbers of judgments per item, and bootstrap intervals over items.
 
-Alpha follows Krippendorff (2011); percent agreement, Fleiss' kappa and AC1 follow Gwet's (2014) forms for missing ratings.
+Percent agreement, Fleiss' kappa and AC1 take Gwet's forms for missing ratings.
 """
 
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from perspectify.analysis.estimate import Estimate, divide
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.patterns import pair_distances, patterns_of
 from perspectify.analysis.votes import Votes
+from perspectify.memory import remembered
 
 METRICS = ("nominal", "ordinal", "interval", "linear")
 _CELLS_AT_ONCE = 4_000_000
@@ -39,7 +39,11 @@ class Agreement:
     def named(self) -> dict[str, Estimate]:
         metrics = METRICS if self.headline_metric == "ordinal" else METRICS[:1]
         alphas = {f"Krippendorff's alpha, {metric}": self.alpha[metric] for metric in metrics}
-        return alphas | {"Fleiss' kappa": self.fleiss_kappa, "Gwet's AC1": self.gwet_ac1, "Percent agreement": self.percent}
+        return alphas | {
+            "Fleiss' kappa": self.fleiss_kappa,
+            "Gwet's AC1": self.gwet_ac1,
+            "Percent agreement": self.percent,
+        }
 
 
 @remembered
@@ -118,7 +122,9 @@ class _Measures:
             places, at_or_below = self.question.positions, np.cumsum(totals, axis=0)
             measures["ordinal"] = alpha_of_squares(at_or_below - totals / 2 - n / 2)
             measures["interval"] = alpha_of_squares((places - places.mean())[:, None])
-            measures["linear"] = alpha(self.distances[:, None], 2 * np.diff(places) @ (at_or_below * (n - at_or_below))[:-1])
+            measures["linear"] = alpha(
+                self.distances[:, None], 2 * np.diff(places) @ (at_or_below * (n - at_or_below))[:-1]
+            )
 
         percent = 1 - divide((self.differing_pairs * self.per_partner / self.sizes) @ weights, self.paired @ weights)
         shares = self.counts.T @ (weights / self.sizes[:, None]) / weights.sum(axis=0)

@@ -4,8 +4,8 @@ import numpy as np
 
 from perspectify.analysis.estimate import divide
 from perspectify.analysis.groups import Grouping
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.votes import Votes
+from perspectify.memory import remembered
 
 
 def deviations(votes: Votes, within: np.ndarray) -> np.ndarray:

@@ -7,14 +7,14 @@ from perspectify.analysis.alignment import alignment_of, deviations
 from perspectify.analysis.breakdowns import label_bands
 from perspectify.analysis.competence import Figures, dawid_skene_accuracy, mace_competence, shrunk_means
 from perspectify.analysis.dawid_skene import MOST_LABELS
-from perspectify.analysis.estimate import divide, wilson
+from perspectify.analysis.estimate import Estimate, divide, wilson
 from perspectify.analysis.gold import gold_of
 from perspectify.analysis.labels import Method, hard_labels
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.patterns import describe_votes
 from perspectify.analysis.perspectives import perspectives_of
 from perspectify.analysis.timing import timing_of
 from perspectify.analysis.votes import Votes, identified
+from perspectify.memory import remembered
 
 
 def _known(votes: Votes) -> Votes:
@@ -38,8 +38,21 @@ def annotator_table(votes: Votes) -> pd.DataFrame:
         table["gold_items"], figures["gold"] = tested.astype(int), (divide(right, tested), *wilson(right, tested))
     for name, (value, low, high) in figures.items():
         lowest, highest = (-np.inf, np.inf) if name == "bias" else (0, 1)
-        table[name], table[f"{name}_low"], table[f"{name}_high"] = value, low.clip(lowest, highest), high.clip(lowest, highest)
-    return table[table["judgments"] > 0].sort_values("alignment", ascending=False, kind="stable").reset_index(drop=True)
+        table[name], table[f"{name}_low"], table[f"{name}_high"] = (
+            value,
+            low.clip(lowest, highest),
+            high.clip(lowest, highest),
+        )
+    table = table[table["judgments"] > 0]
+    # Only as far from the middle as the interval vouches for, so that a few judgments neither top nor tail the list.
+    vouched = np.clip(table["alignment"].median(), table["alignment_low"], table["alignment_high"])
+    return table.iloc[np.lexsort((-table["alignment"], -vouched))].reset_index(drop=True)
+
+
+def figure_of(person: pd.Series, name: str) -> Estimate | None:
+    """One figure from a row of `annotator_table`."""
+    value, low, high = (None if pd.isna(x) else float(x) for x in person.reindex([name, f"{name}_low", f"{name}_high"]))
+    return None if value is None else Estimate(value, low, high, reason="there are too few judgments")
 
 
 def _work(votes: Votes) -> pd.DataFrame:
@@ -74,7 +87,7 @@ def _bias(votes: Votes) -> tuple[np.ndarray, Figures]:
     for band in range(len(names)):
         chose = (bands[votes.label] == band) * 1.0
         excess.append(shrunk_means(votes, chose - divide(votes.per_item(chose)[votes.item] - chose, others)))
-    stacked = np.array(excess)
+    stacked: np.ndarray = np.array(excess)
     favourite = np.nan_to_num(stacked[:, 0]).argmax(axis=0)
     value, low, high = stacked[favourite, :, np.arange(len(favourite))].T
     return np.where(low > 0, np.array(names, object)[favourite], ""), (value, low, high)
@@ -88,10 +101,14 @@ def confusion_matrix(votes: Votes, annotator: str, method: Method) -> pd.DataFra
     """Rows are hard labels, columns the annotator's answers."""
     own, (bands, names) = _own_judgments(votes, annotator), label_bands(votes)
     cells = bands[hard_labels(votes, method).codes[votes.item[own]]] * len(names) + bands[votes.label[own]]
-    return pd.DataFrame(np.bincount(cells, minlength=len(names) ** 2).reshape(len(names), -1), index=names, columns=names)
+    return pd.DataFrame(
+        np.bincount(cells, minlength=len(names) ** 2).reshape(len(names), -1), index=names, columns=names
+    )
 
 
-def annotator_items(votes: Votes, annotator: str, method: Method, cell: tuple[int, int] | None = None, most: int = 300) -> pd.DataFrame:
+def annotator_items(
+    votes: Votes, annotator: str, method: Method, cell: tuple[int, int] | None = None, most: int = 300
+) -> pd.DataFrame:
     """An annotator's judgments, least aligned first; with `cell`, those in one cell of the confusion matrix."""
     own, (bands, _) = _own_judgments(votes, annotator), label_bands(votes)
     hard, alignment = hard_labels(votes, method).codes, alignment_of(votes)

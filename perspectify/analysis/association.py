@@ -20,7 +20,9 @@ class Association:
         own, other, annotator = own[known], other[known], annotator[known]
         member = sparse.csc_array((np.ones(len(own)), annotator, np.arange(len(own) + 1)), shape=(people, len(own)))
         self.judgments = np.bincount(annotator, minlength=people)
-        own, other = (values - (member @ values / np.maximum(self.judgments, 1)[:, None])[annotator] for values in (own, other))
+        own, other = (
+            values - (member @ values / np.maximum(self.judgments, 1)[:, None])[annotator] for values in (own, other)
+        )
 
         def scatter(left: np.ndarray, right: np.ndarray) -> np.ndarray:
             return np.round(np.stack([member @ (right * column[:, None]) for column in left.T], axis=1), 9)

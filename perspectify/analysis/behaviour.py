@@ -8,10 +8,10 @@ import pandas as pd
 from perspectify.analysis.alignment import alignment_of
 from perspectify.analysis.estimate import Estimate, divide
 from perspectify.analysis.jackknife import LeftOut
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.timing import NO_TIMES, timing_of
 from perspectify.analysis.votes import Votes, identified
 from perspectify.errors import Refusal
+from perspectify.memory import remembered
 
 _BINS = 10
 
@@ -51,11 +51,24 @@ def speeding_of(votes: Votes) -> Speeding:
     seconds, alignment = timing_of(votes.dataset)["active_time"].to_numpy()[votes.assignment], alignment_of(votes)
     known = ~np.isnan(seconds + alignment)
     if not known.any():
-        raise Refusal(NO_TIMES if np.isnan(seconds).all() else "Speeding is measured against others, but no item was judged twice.")
-    seconds, alignment, annotator, people = seconds[known], alignment[known], votes.annotator[known], len(votes.dataset.annotators)
+        raise Refusal(
+            NO_TIMES
+            if np.isnan(seconds).all()
+            else "Speeding is measured against others, but no item was judged twice."
+        )
+    seconds, alignment, annotator, people = (
+        seconds[known],
+        alignment[known],
+        votes.annotator[known],
+        len(votes.dataset.annotators),
+    )
     limit = float(np.quantile(seconds, 1 / _BINS))
-    fast, rest = (LeftOut.mean(alignment[part], annotator[part], people) for part in (seconds <= limit, seconds > limit))
-    return Speeding(_curve(seconds, alignment, annotator, people), limit, (fast - rest).estimate("every judgment took equally long"))
+    fast, rest = (
+        LeftOut.mean(alignment[part], annotator[part], people) for part in (seconds <= limit, seconds > limit)
+    )
+    return Speeding(
+        _curve(seconds, alignment, annotator, people), limit, (fast - rest).estimate("every judgment took equally long")
+    )
 
 
 @remembered
@@ -64,12 +77,16 @@ def fatigue_of(votes: Votes) -> Fatigue:
     timing, people = timing_of(votes.dataset), len(votes.dataset.annotators)
     position = timing["position"].to_numpy()[votes.assignment] + 1
     if not (position > 1).any():
-        raise Refusal("Fatigue needs to know in which order people worked, and this dataset has no timestamps that tell.")
+        raise Refusal(
+            "Fatigue needs to know in which order people worked, and this dataset has no timestamps that tell."
+        )
 
     def within(values: np.ndarray) -> tuple[pd.DataFrame, Estimate]:
         known = ~np.isnan(values + position)
         if not known.any():
-            return pd.DataFrame(columns=["x", "value", "low", "high"], dtype=float), Estimate(reason="there is nothing to measure")
+            return pd.DataFrame(columns=["x", "value", "low", "high"], dtype=float), Estimate(
+                reason="there is nothing to measure"
+            )
         annotator = votes.annotator[known]
         x, y = (
             part - divide(np.bincount(annotator, part), np.bincount(annotator))[annotator]

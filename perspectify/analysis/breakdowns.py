@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from perspectify.analysis.estimate import Estimate
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.patterns import describe_votes, patterns_of
 from perspectify.analysis.subjectivity import CLASSES4, Subjectivity, scores_of
 from perspectify.analysis.text import token_counts
 from perspectify.analysis.votes import Votes
 from perspectify.dataset import Dataset
 from perspectify.errors import listing
+from perspectify.memory import remembered
 
 
 def pattern_table(result: Subjectivity, most: int = 200) -> pd.DataFrame:
@@ -19,7 +19,10 @@ def pattern_table(result: Subjectivity, most: int = 200) -> pd.DataFrame:
     commonest = np.argsort(-patterns.frequency, kind="stable")[:most]
     examples = patterns.example[commonest]
     table = result.table(examples)[["l1", "score", "class4", "class2"]]
-    return pd.concat([pd.DataFrame({"votes": describe_votes(votes, examples), "items": patterns.frequency[commonest]}), table], axis=1)
+    return pd.concat(
+        [pd.DataFrame({"votes": describe_votes(votes, examples), "items": patterns.frequency[commonest]}), table],
+        axis=1,
+    )
 
 
 def class_shares(result: Subjectivity, groups: np.ndarray, names: list[str]) -> pd.DataFrame:
@@ -56,7 +59,9 @@ def label_bands(votes: Votes, most: int = 12) -> tuple[np.ndarray, list[str]]:
         bands = np.full(len(labels), most - 1)
         bands[commonest] = np.arange(most - 1)
         return bands, [labels[label] for label in commonest] + ["(all others)"]
-    _, first, bands = np.unique((np.cumsum(totals) - totals) * most // (len(votes) + 1), return_index=True, return_inverse=True)
+    _, first, bands = np.unique(
+        (np.cumsum(totals) - totals) * most // (len(votes) + 1), return_index=True, return_inverse=True
+    )
     last = np.append(first[1:], len(labels)) - 1
     return bands, [labels[a] if a == b else f"{labels[a]} to {labels[b]}" for a, b in zip(first, last, strict=True)]
 
@@ -123,7 +128,9 @@ def length_by_class(result: Subjectivity) -> pd.DataFrame:
     tokens = _tokens(result.votes)
     at_or_below = {name: np.cumsum(np.bincount(tokens[result.class4 == code])) for code, name in enumerate(CLASSES4)}
     quantiles = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
-    rows = {name: np.searchsorted(counts, quantiles * counts[-1]) for name, counts in at_or_below.items() if len(counts)}
+    rows = {
+        name: np.searchsorted(counts, quantiles * counts[-1]) for name, counts in at_or_below.items() if len(counts)
+    }
     return pd.DataFrame.from_dict(rows, orient="index", columns=["5%", "25%", "median", "75%", "95%"])
 
 

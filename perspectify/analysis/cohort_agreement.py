@@ -42,10 +42,13 @@ def alpha_left_out(votes: Votes) -> LeftOut:
     rest = (size[item] - own_size, square_sum[item] - own_squares, point_sum[item] - own_points)
     observed = within.sum() + np.bincount(annotator, disagreement(*rest) - within[item], people)
     # A judgment that is left alone on its item no longer counts either.
-    by_person = sparse.csr_array((np.ones(len(visits)), (annotator, np.arange(len(visits)))), shape=(people, len(visits)))
+    by_person = sparse.csr_array(
+        (np.ones(len(visits)), (annotator, np.arange(len(visits)))), shape=(people, len(visits))
+    )
     with_lone = by_person * (rest[0] == 1)
     lost_size, lost_squares, lost_points = (
-        by_person @ own + with_lone @ other for own, other in zip((own_size, own_squares, own_points), rest, strict=True)
+        by_person @ own + with_lone @ other
+        for own, other in zip((own_size, own_squares, own_points), rest, strict=True)
     )
     everything, left = points.sum(axis=0), len(votes) - lost_size
     remaining_sum = everything @ everything - 2 * (lost_points @ everything) + lost_points.power(2).sum(axis=1)

@@ -13,13 +13,13 @@ from perspectify.analysis.estimate import Estimate
 from perspectify.analysis.groups import grouping_of
 from perspectify.analysis.jackknife import LeftOut
 from perspectify.analysis.labels import mean_rating
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.metafeatures import Clock
 from perspectify.analysis.patterns import describe_votes
 from perspectify.analysis.regression import Regression, regress
 from perspectify.analysis.timing import timing_of
 from perspectify.analysis.votes import Votes, identified
 from perspectify.errors import Refusal, counted
+from perspectify.memory import remembered
 
 FEW_ANNOTATORS = 8
 MEASURES = {
@@ -67,7 +67,15 @@ class Comparison:
     def table(self) -> pd.DataFrame:
         last = self.cohorts[-1].name
         rows = [
-            (MEASURES[key], name, estimate.value, estimate.low, estimate.high, estimate.p if compared else None, estimate.reason)
+            (
+                MEASURES[key],
+                name,
+                estimate.value,
+                estimate.low,
+                estimate.high,
+                estimate.p if compared else None,
+                estimate.reason,
+            )
             for key in MEASURES
             for compared in (False, True)
             for cohort in (self.cohorts[:-1] if compared else self.cohorts)
@@ -88,7 +96,9 @@ def _cohort_votes(votes: Votes, column: str | None) -> dict[str, Votes]:
 
 
 @remembered
-def compare_cohorts(votes: Votes, column: str | None = None, clock: Clock = "work_time", own_consensus: bool = False) -> Comparison:
+def compare_cohorts(
+    votes: Votes, column: str | None = None, clock: Clock = "work_time", own_consensus: bool = False
+) -> Comparison:
     parts, grouping = _cohort_votes(votes, column), grouping_of(votes.dataset, column)
     names, work = list(parts), votes.dataset.assignments
     position = np.array([names.index(name) if name in names else -1 for name in grouping.names] + [-1])
@@ -133,7 +143,8 @@ def _measures(rows: pd.DataFrame, votes: Votes) -> dict[str, LeftOut]:
         "time": LeftOut.mean(np.log1p(rows["work_time"].to_numpy()), annotator, people),
         "throughput": LeftOut.mean(np.log1p(throughput.to_numpy()), throughput.index.to_numpy(), people),
         "pay": LeftOut.ratio(
-            np.bincount(paid["annotator"], paid["reward"], people), np.bincount(paid["annotator"], paid["active_time"] / 3600, people)
+            np.bincount(paid["annotator"], paid["reward"], people),
+            np.bincount(paid["annotator"], paid["active_time"] / 3600, people),
         ),
     }
 
@@ -152,12 +163,18 @@ def _row_level_gap(first: pd.Series, second: pd.Series) -> Estimate:
 def _verdict(cohort: Cohort, last: Cohort) -> str:
     gap, pair = cohort.against_last["alignment"], f"“{cohort.name}” and “{last.name}”"
     if lone := [side.name for side in (cohort, last) if side.annotators < 2]:
-        return f"The cohorts {pair} cannot be compared: “{lone[0]}” is one person, who may differ from others for any reason."
+        return (
+            f"The cohorts {pair} cannot be compared: “{lone[0]}” is one person, who may differ from others for any"
+            " reason."
+        )
     if gap.low is None:
         return f"The cohorts {pair} cannot be compared: {gap.reason}."
     means = f"{cohort.measures['alignment'].value:.2f} against {last.measures['alignment'].value:.2f}"
     if gap.above_zero or gap.below_zero:
-        finding = f"The cohort “{cohort.name}” aligned {'better' if gap.above_zero else 'worse'} with the consensus than “{last.name}”"
+        finding = (
+            f"The cohort “{cohort.name}” aligned {'better' if gap.above_zero else 'worse'} with the consensus than"
+            f" “{last.name}”"
+        )
     else:
         finding = f"There is no clear difference in how well {pair} aligned with the consensus"
     sentence = f"{finding}: {means}, a gap of {gap:+.3f}."
@@ -174,18 +191,26 @@ def _warnings(parts: dict[str, Votes], rows: dict[str, pd.DataFrame], own_consen
         if (votes.annotator_count or 0) < FEW_ANNOTATORS
     ]
     if len(parts) > 2:
-        warnings.append(f"Each cohort is compared with “{list(parts)[-1]}”, with no correction for the number of comparisons.")
+        warnings.append(
+            f"Each cohort is compared with “{list(parts)[-1]}”, with no correction for the number of comparisons."
+        )
     for first, second in combinations(parts, 2):
         pair = f"“{first}” and “{second}”"
         if not np.isin(parts[first].items, parts[second].items).any():
             warnings.append(f"{pair} judged different items, so a difference may be due to the items.")
         if both := np.count_nonzero(parts[first].per_annotator() * parts[second].per_annotator()):
-            warnings.append(f"{counted(int(both), 'annotator')} worked in both {pair}, and counts as one person with one throughput.")
+            warnings.append(
+                f"{counted(int(both), 'annotator')} worked in both {pair}, and counts as one person with one"
+                " throughput."
+            )
         for predictor in ("work_time", "throughput"):
-            (low, high), (other_low, other_high) = (rows[name][predictor].quantile([0.1, 0.9]) for name in (first, second))
+            (low, high), (other_low, other_high) = (
+                rows[name][predictor].quantile([0.1, 0.9]) for name in (first, second)
+            )
             if low > other_high or other_low > high:
                 warnings.append(
-                    f"{pair} barely overlap in {predictor.replace('_', ' ')}, so the regression's cohort term is an extrapolation."
+                    f"{pair} barely overlap in {predictor.replace('_', ' ')}, so the regression's cohort term is an"
+                    " extrapolation."
                 )
     sizes = [len(votes) for votes in parts.values()]
     if not own_consensus and max(sizes) > 2 * min(sizes):
@@ -202,10 +227,18 @@ def most_different_items(votes: Votes, column: str | None, cohort: str, most: in
     if votes.question.kind == "ordinal":
         gap = np.abs(mean_rating(first)[mine] - mean_rating(second)[theirs]) / votes.question.span
     else:
-        gap = abs(first.counts[mine] / first.sizes[mine, None] - second.counts[theirs] / second.sizes[theirs, None]).sum(axis=1) / 2
+        gap = (
+            abs(first.counts[mine] / first.sizes[mine, None] - second.counts[theirs] / second.sizes[theirs, None]).sum(
+                axis=1
+            )
+            / 2
+        )
     top = np.lexsort((-np.minimum(first.sizes[mine], second.sizes[theirs]), -gap))[:most]
     table = votes.dataset.items.iloc[items[top]].filter(["item", "text"]).reset_index(drop=True)
     return table.assign(
-        **{f"votes of {cohort}": describe_votes(first, mine[top]), f"votes of {list(parts)[-1]}": describe_votes(second, theirs[top])},
+        **{
+            f"votes of {cohort}": describe_votes(first, mine[top]),
+            f"votes of {list(parts)[-1]}": describe_votes(second, theirs[top]),
+        },
         difference=gap[top],
     )

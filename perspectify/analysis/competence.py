@@ -47,7 +47,11 @@ def mace_competence(votes: Votes) -> Figures:
         posterior = softmax(likelihood + np.log(prior), axis=1)
         prior = 0.8 * posterior[active].mean(axis=0) + 0.2 / len(grid)
     cumulative = np.cumsum(posterior, axis=1)
-    return posterior @ grid, grid[(cumulative < 0.025).sum(axis=1)] - 0.005, grid[(cumulative < 0.975).sum(axis=1)] + 0.005
+    return (
+        posterior @ grid,
+        grid[(cumulative < 0.025).sum(axis=1)] - 0.005,
+        grid[(cumulative < 0.975).sum(axis=1)] + 0.005,
+    )
 
 
 def dawid_skene_accuracy(votes: Votes) -> Figures:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.votes import Votes, identified
 from perspectify.errors import Refusal
+from perspectify.memory import remembered
 
 MOST_LABELS = 30
 # Keeps a label that an annotator happened never to give from being ruled out for good.

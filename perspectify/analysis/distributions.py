@@ -7,11 +7,11 @@ import pandas as pd
 
 from perspectify.analysis.groups import Grouping
 from perspectify.analysis.labels import most_votes
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.metafeatures import Clock, raw_features, shown_variants
 from perspectify.analysis.timing import timing_of
 from perspectify.analysis.votes import Votes
 from perspectify.dataset import Dataset
+from perspectify.memory import remembered
 
 FEATURES = {
     "throughput": "Throughput (assignments by the annotator)",
@@ -97,12 +97,20 @@ def msweem_advice(votes: Votes) -> str:
     dataset, features = votes.dataset, feature_distributions(votes, "work_time", None)
     if not dataset.has_text:
         return "MSWEEM cannot be tried: it learns from texts, and this dataset has none."
-    behaviour = {name: found for name, key in (("throughput", "throughput"), ("work time", "time")) if (found := features[key])}
+    behaviour = {
+        name: found for name, key in (("throughput", "throughput"), ("work time", "time")) if (found := features[key])
+    }
     if not behaviour:
-        return "Only part of MSWEEM can be tried: without times or throughputs, just agreement and length can weight it."
-    figures = "; ".join(f"{name}: spread {found.spread:.2f}, skew {found.skew:.1f}" for name, found in behaviour.items())
+        return (
+            "Only part of MSWEEM can be tried: without times or throughputs, just agreement and length can weight it."
+        )
+    figures = "; ".join(
+        f"{name}: spread {found.spread:.2f}, skew {found.skew:.1f}" for name, found in behaviour.items()
+    )
     if not any(found.is_wide for found in behaviour.values()):
         return f"MSWEEM is unlikely to help: the annotators behaved much alike ({figures})."
     if len(dataset.questions) == 1 and not dataset.item_columns:
         return f"Annotator behaviour varies widely ({figures}), but MSWEEM also needs an outcome to predict."
-    return f"MSWEEM is worth trying: annotator behaviour varies widely ({figures}). Only a run can tell whether it helps."
+    return (
+        f"MSWEEM is worth trying: annotator behaviour varies widely ({figures}). Only a run can tell whether it helps."
+    )

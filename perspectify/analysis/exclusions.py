@@ -9,10 +9,10 @@ from perspectify.analysis.agreement import agreement_of
 from perspectify.analysis.annotators import annotator_table
 from perspectify.analysis.estimate import Estimate
 from perspectify.analysis.labels import Method
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.perspectives import MINORITY, UNRELIABLE
 from perspectify.analysis.subjectivity import Cutoffs, subjectivity_of
 from perspectify.analysis.votes import Votes, votes_of
+from perspectify.memory import remembered
 
 Rule = Literal["unreliable", "too fast", "low competence", "failed gold"]
 FEWEST_GOLD_ITEMS = 3
@@ -39,7 +39,12 @@ class Effect:
 
 def available_rules(votes: Votes) -> list[Rule]:
     table = annotator_table(votes)
-    needs: dict[Rule, str] = {"unreliable": "profile", "too fast": "active_seconds", "low competence": "competence", "failed gold": "gold"}
+    needs: dict[Rule, str] = {
+        "unreliable": "profile",
+        "too fast": "active_seconds",
+        "low competence": "competence",
+        "failed gold": "gold",
+    }
     return [rule for rule, column in needs.items() if column in table and table[column].notna().any()]
 
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from perspectify.analysis.estimate import Estimate
 from perspectify.analysis.labels import METHODS, hard_labels
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.votes import Votes
 from perspectify.errors import Refusal
+from perspectify.memory import remembered
 from perspectify.question import label_key
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.votes import Votes
 from perspectify.dataset import COHORT, Dataset
 from perspectify.errors import Refusal, listing
+from perspectify.memory import remembered
 
 MOST_COHORTS = 8
 
@@ -42,9 +42,13 @@ def grouping_of(dataset: Dataset, column: str | None = None) -> Grouping:
         numbers = pd.to_numeric(cells, errors="coerce")
         if cells.nunique() > MOST_COHORTS and numbers[cells != ""].notna().all():
             middle = f"{numbers.median():g}"
-            cells = cells.mask(numbers > numbers.median(), f"above {middle}").mask(numbers <= numbers.median(), f"up to {middle}")
+            cells = cells.mask(numbers > numbers.median(), f"above {middle}").mask(
+                numbers <= numbers.median(), f"up to {middle}"
+            )
         names = tuple(sorted(set(cells) - {""}))
         codes = np.append(pd.Index(names).get_indexer(pd.Index(cells)), -1)[dataset.assignments["annotator"]]
     if len(names) > MOST_COHORTS:
-        raise Refusal(f"“{column}” makes {len(names):,} groups, and at most {MOST_COHORTS} can be compared. Merge some.")
+        raise Refusal(
+            f"“{column}” makes {len(names):,} groups, and at most {MOST_COHORTS} can be compared. Merge some."
+        )
     return Grouping(names, codes)

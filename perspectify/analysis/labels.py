@@ -8,8 +8,8 @@ import pandas as pd
 
 from perspectify.analysis.dawid_skene import dawid_skene
 from perspectify.analysis.mace import mace
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.votes import Votes
+from perspectify.memory import remembered
 
 Method = Literal["majority", "dawid-skene", "mace"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -46,7 +46,14 @@ def hard_labels(votes: Votes, method: Method = "majority") -> HardLabels:
     codes[item] = label
     if tied.any():
         item, label = item[tied[item]], label[tied[item]]
-        order = np.lexsort((_lot(votes, item, label), np.bincount(votes.label, minlength=len(votes.question.labels))[label], votes.counts[item, label], item))
+        order = np.lexsort(
+            (
+                _lot(votes, item, label),
+                np.bincount(votes.label, minlength=len(votes.question.labels))[label],
+                votes.counts[item, label],
+                item,
+            )
+        )
         winners = order[np.diff(item[order], append=-1) != 0]
         codes[item[winners]] = label[winners]
     if posterior is not None:

@@ -10,8 +10,8 @@ from scipy import sparse
 from scipy.special import digamma
 
 from perspectify.analysis.dawid_skene import answer_matrix
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.votes import Votes
+from perspectify.memory import remembered
 
 _COMPETENCE_PRIOR = 0.5
 _HABIT_PRIOR = 10.0
@@ -44,7 +44,9 @@ def mace(votes: Votes, restarts: int = 10, iterations: int = 50, seed: int = 0) 
         """The posterior of each given pair and of each item's other labels, and the log likelihood."""
         logs = support @ np.log1p(knows / guesses).reshape(-1, restarts)
         # Only with many judgments of one item can the exponential overflow.
-        shift = np.maximum.reduceat(logs, np.flatnonzero(np.diff(pair_item, prepend=-1))) if crowded else np.zeros((1, 1))
+        shift = (
+            np.maximum.reduceat(logs, np.flatnonzero(np.diff(pair_item, prepend=-1))) if crowded else np.zeros((1, 1))
+        )
         weight, rest = np.exp(logs - shift[pair_item] if crowded else logs), np.exp(-shift)
         total = of_item @ weight + unchosen * rest
         likelihood = (np.log(total) + shift).sum(axis=0) + (given * np.log(guesses)).sum(axis=(0, 1))

@@ -8,11 +8,11 @@ import pandas as pd
 
 from perspectify.analysis.estimate import divide
 from perspectify.analysis.labels import most_votes
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.text import word_counts
 from perspectify.analysis.timing import timing_of
 from perspectify.analysis.votes import votes_of
 from perspectify.dataset import Dataset
+from perspectify.memory import remembered
 
 Clock = Literal["work_time", "active_time"]
 VARIANTS = {
@@ -33,7 +33,11 @@ VARIANTS = {
 }
 LENGTH_VARIANTS = ("TL1", "TL2")
 _DERIVED = {"TP3": ("TP2",), "TP4": ("TP2",), "SP1": ("TP1", "TP2"), "SP2": ("WT1", "WT2"), "SP3": ("PC1", "PC2")}
-_ABSENT = {"TP": "there are no annotator ids or throughputs", "WT": "there are no work times", "TL": "there are no texts"}
+_ABSENT = {
+    "TP": "there are no annotator ids or throughputs",
+    "WT": "there are no work times",
+    "TL": "there are no texts",
+}
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.votes import Votes
+from perspectify.memory import remembered
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,9 @@ class Patterns:
 def patterns_of(votes: Votes) -> Patterns:
     # A sum of 64-bit hashes identifies a multiset of labels, however many labels there are.
     label_hashes = pd.util.hash_array(np.arange(1, len(votes.question.labels) + 1))
-    _, example, frequency = np.unique(np.add.reduceat(label_hashes[votes.label], votes.starts), return_index=True, return_counts=True)
+    _, example, frequency = np.unique(
+        np.add.reduceat(label_hashes[votes.label], votes.starts), return_index=True, return_counts=True
+    )
     return Patterns(example, frequency)
 
 
@@ -41,6 +43,9 @@ def describe_votes(votes: Votes, items: np.ndarray) -> list[str]:
     """Such as `low (×2)  ·  high (×3)`."""
     counts, labels = votes.counts[items], votes.question.labels
     return [
-        "  ·  ".join(f"{labels[label]} (×{count:.0f})" for label, count in zip(counts.indices[a:b], counts.data[a:b], strict=True))
+        "  ·  ".join(
+            f"{labels[label]} (×{count:.0f})"
+            for label, count in zip(counts.indices[a:b], counts.data[a:b], strict=True)
+        )
         for a, b in zip(counts.indptr[:-1], counts.indptr[1:], strict=True)
     ]

@@ -11,9 +11,9 @@ from perspectify.analysis.association import Association
 from perspectify.analysis.breakdowns import label_bands
 from perspectify.analysis.estimate import divide
 from perspectify.analysis.labels import mean_rating
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.timing import timing_of
 from perspectify.analysis.votes import Votes, votes_of
+from perspectify.memory import remembered
 
 IN_LINE, MINORITY, NOISY, UNRELIABLE, UNKNOWN = PROFILES = (
     "in line", "minority view", "noisy", "unreliable", "cannot tell",
@@ -34,7 +34,11 @@ def perspectives_of(votes: Votes) -> pd.DataFrame:
     enough = group.judgments >= FEWEST_JUDGMENTS
     typical = float(np.median(group.correlation[enough])) if enough.any() else 0.0
     shortfall = np.arctanh(np.clip(typical, -0.95, 0.95)) - np.arctanh(np.clip(group.correlation, -0.99, 0.99))
-    departs = enough & (shortfall * np.sqrt(np.maximum(group.judgments - 3, 0)) > _CLEAR_Z) & (group.correlation < 0.7 * typical)
+    departs = (
+        enough
+        & (shortfall * np.sqrt(np.maximum(group.judgments - 3, 0)) > _CLEAR_Z)
+        & (group.correlation < 0.7 * typical)
+    )
 
     allies, p_elsewhere = _against_those_who_depart(votes, points, departs), _against_other_questions(votes, points)
     informative = (group.p_any < 0.01) | (p_elsewhere < 0.005)
@@ -47,10 +51,29 @@ def perspectives_of(votes: Votes) -> pd.DataFrame:
     cases = [
         (~enough, UNKNOWN, f"Fewer than {FEWEST_JUDGMENTS} judgments that others also made."),
         (np.full(len(enough), typical < _WEAKEST_CORRELATION), UNKNOWN, WEAK_CONSENSUS),
-        (departs & (allies.z > _CLEAR_Z) & (group.z < allies.z), MINORITY, f"Departs from the group ({follows}) in step with others who do."),
-        (departs & informative & (group.z < _CLEAR_Z), MINORITY, f"Departs from the group ({follows}), but the answers clearly depend on the item."),
-        (no_information & (corroborated | ~hint_of_company), UNRELIABLE, f"No sign that the answers depend on the item ({follows}), or that anyone shares them."),
-        (no_information, UNKNOWN, f"Does not follow the group ({follows}). Too few items are shared with like-minded people to tell a view from chance."),
+        (
+            departs & (allies.z > _CLEAR_Z) & (group.z < allies.z),
+            MINORITY,
+            f"Departs from the group ({follows}) in step with others who do.",
+        ),
+        (
+            departs & informative & (group.z < _CLEAR_Z),
+            MINORITY,
+            f"Departs from the group ({follows}), but the answers clearly depend on the item.",
+        ),
+        (
+            no_information & (corroborated | ~hint_of_company),
+            UNRELIABLE,
+            f"No sign that the answers depend on the item ({follows}), or that anyone shares them.",
+        ),
+        (
+            no_information,
+            UNKNOWN,
+            (
+                f"Does not follow the group ({follows}). Too few items are shared with like-minded people to tell a"
+                " view from chance."
+            ),
+        ),
         (departs, NOISY, f"Follows the group, but loosely ({follows})."),
         (leans & informative, MINORITY, "Ranks items as the others do, but lies {lean:+.1f} from them on the scale."),
         (enough, IN_LINE, f"No clear departure from the group ({follows})."),
@@ -59,7 +82,10 @@ def perspectives_of(votes: Votes) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "profile": [cases[case][1] for case in first],
-            "why": [cases[case][2].format(own=own, typical=typical, lean=offset) for case, own, offset in zip(first, group.correlation, lean, strict=True)],
+            "why": [
+                cases[case][2].format(own=own, typical=typical, lean=offset)
+                for case, own, offset in zip(first, group.correlation, lean, strict=True)
+            ],
             "follows": np.where(group.judgments > 2, group.correlation, np.nan),
         }
     )
@@ -79,7 +105,9 @@ def _against_the_group(votes: Votes, points: np.ndarray) -> tuple[Association, n
     for _ in range(2):
         consensus = divide(_sum_of_others(votes, points * voice), _sum_of_others(votes, voice))
         group = _associate(votes, points, consensus)
-        voice = np.clip((group.correlation * group.judgments + 3) / (group.judgments + 5), 0.02, 1)[votes.annotator, None]
+        voice = np.clip((group.correlation * group.judgments + 3) / (group.judgments + 5), 0.02, 1)[
+            votes.annotator, None
+        ]
     return group, consensus
 
 
@@ -93,7 +121,11 @@ def _against_those_who_depart(votes: Votes, points: np.ndarray, departs: np.ndar
 def _against_other_questions(votes: Votes, points: np.ndarray) -> np.ndarray:
     """The p of any relation to the crowd's mean answers to other questions; NaN without any."""
     dataset = votes.dataset
-    names = [q.name for q in dataset.questions if q is not votes.question and q.kind != "nominal" and len(dataset.judgments_of(q))]
+    names = [
+        q.name
+        for q in dataset.questions
+        if q is not votes.question and q.kind != "nominal" and len(dataset.judgments_of(q))
+    ]
     if not names:
         return np.full(len(dataset.annotators), np.nan)
     means = []

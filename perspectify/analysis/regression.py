@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import expit, stdtrit
 
 from perspectify.analysis.estimate import Estimate
-from perspectify.analysis.jackknife import one_step_covariance
+from perspectify.analysis.jackknife import logistic_covariance
 
 PREDICTORS = ("work_time", "throughput")
 
@@ -45,7 +45,9 @@ def regress(rows: pd.DataFrame, cohorts: list[str]) -> Regression:
     cohort, annotator, alignment = (rows[name].to_numpy() for name in ("cohort", "annotator", "alignment"))
     people = [np.count_nonzero(np.bincount(annotator[cohort == code])) for code in range(len(cohorts))]
     if min(people) < 2:
-        return failed(f"“{cohorts[int(np.argmin(people))]}” has fewer than two annotators whose judgments can be compared")
+        return failed(
+            f"“{cohorts[int(np.argmin(people))]}” has fewer than two annotators whose judgments can be compared"
+        )
     if any(np.ptp(alignment[cohort == code]) == 0 for code in range(len(cohorts))):
         return failed("within a cohort, every judgment aligns equally well")
 
@@ -55,7 +57,9 @@ def regress(rows: pd.DataFrame, cohorts: list[str]) -> Regression:
     fitted_names = [name for name in names if name not in dropped]
 
     def design(cohort: np.ndarray, logs: dict[str, np.ndarray]) -> np.ndarray:
-        columns = {"intercept": np.ones(len(cohort))} | {dummy: (cohort == code) * 1.0 for code, dummy in enumerate(dummies)}
+        columns = {"intercept": np.ones(len(cohort))} | {
+            dummy: (cohort == code) * 1.0 for code, dummy in enumerate(dummies)
+        }
         for name in (name for name in present if name not in dropped):
             columns[name] = (logs[name] - scales[name][0]) / scales[name][1]
             columns |= {f"{dummy}:{name}": columns[dummy] * columns[name] for dummy in dummies}
@@ -67,32 +71,42 @@ def regress(rows: pd.DataFrame, cohorts: list[str]) -> Regression:
         return failed("the fit does not converge, since the predictors separate the judgments or repeat each other")
     expected = expit(matrix @ coefficients)
     residuals, weights = alignment - expected, expected * (1 - expected)
-    covariance = one_step_covariance(matrix, residuals, weights, annotator)
+    covariance = logistic_covariance(matrix, alignment, coefficients, annotator)
     if covariance is None:
         return failed("one of its terms rests on a single annotator, so its error cannot be estimated")
     dispersion = (residuals**2 / weights).sum() / max(len(rows) - len(fitted_names), 1)
     naive = dispersion * np.linalg.inv((matrix.T * weights) @ matrix)
-    freedom = min(people) - 1
+    freedom = int(min(people)) - 1
 
     def terms(covariance: np.ndarray, freedom: float) -> dict[str, Estimate]:
         errors = np.sqrt(np.diag(covariance))
-        found = {n: Estimate.from_error(b, se, freedom) for n, b, se in zip(fitted_names, coefficients, errors, strict=True)}
+        found = {
+            n: Estimate.from_error(b, se, freedom) for n, b, se in zip(fitted_names, coefficients, errors, strict=True)
+        }
         return {name: found.get(name) or Estimate(reason=dropped[name]) for name in names}
 
     curves = {}
     for code, name in enumerate(cohorts if "work_time" in fitted_names else []):
         # Each cohort at its own mean throughput and within its own times, so that no curve is an extrapolation.
-        times = np.linspace(*np.quantile(logs["work_time"][cohort == code], [0.02, 0.98]), 30)
+        low, high = np.quantile(logs["work_time"][cohort == code], [0.02, 0.98])
+        times = np.linspace(low, high, 30)
         typical = {predictor: np.full(30, values[cohort == code].mean()) for predictor, values in logs.items()}
         points = design(np.full(30, code), typical | {"work_time": times})
         centre = points @ coefficients
         margin = stdtrit(freedom, 0.975) * np.sqrt(np.maximum(((points @ covariance) * points).sum(axis=1), 0))
-        curves[name] = pd.DataFrame({"x": np.expm1(times), "value": expit(centre), "low": expit(centre - margin), "high": expit(centre + margin)})
+        curves[name] = pd.DataFrame(
+            {
+                "x": np.expm1(times),
+                "value": expit(centre),
+                "low": expit(centre - margin),
+                "high": expit(centre + margin),
+            }
+        )
     return Regression(terms(covariance, freedom), terms(naive, np.inf), curves)
 
 
 def _cannot_be_estimated(logs: dict[str, np.ndarray], cohort: np.ndarray, dummies: list[str]) -> dict[str, str]:
-    dropped = {}
+    dropped: dict[str, str] = {}
     for name in PREDICTORS:
         title, interactions = name.replace("_", " "), [f"{dummy}:{name}" for dummy in dummies]
         if name not in logs:

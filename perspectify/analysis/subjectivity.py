@@ -8,10 +8,10 @@ import pandas as pd
 
 from perspectify.analysis.estimate import Estimate, divide
 from perspectify.analysis.labels import HardLabels, Method, hard_labels
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.patterns import pair_distances
 from perspectify.analysis.votes import Votes
 from perspectify.errors import Refusal
+from perspectify.memory import remembered
 from perspectify.question import Question
 
 CLASSES4 = ("objective", "rather objective", "rather subjective", "subjective")
@@ -79,8 +79,8 @@ class Subjectivity:
                 "tied": self.labels.tied[rows],
                 "l1": pair_distances(self.votes)[rows],
                 "score": self.score[rows],
-                "class4": pd.Categorical.from_codes(self.class4[rows], pd.Index(CLASSES4)),  # type: ignore[arg-type]
-                "class2": pd.Categorical.from_codes(self.class2[rows], pd.Index(CLASSES2)),  # type: ignore[arg-type]
+                "class4": pd.Categorical.from_codes(self.class4[rows], pd.Index(CLASSES4)),
+                "class2": pd.Categorical.from_codes(self.class2[rows], pd.Index(CLASSES2)),
             }
         )
 

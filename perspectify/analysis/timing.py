@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from perspectify.analysis.memory import remembered
 from perspectify.dataset import Dataset
+from perspectify.memory import remembered
 
 # A longer pause between two submissions starts a new sitting.
 PAUSE_SECONDS = 30 * 60

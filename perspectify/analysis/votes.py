@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from perspectify.analysis.memory import remembered
 from perspectify.dataset import Dataset
 from perspectify.errors import Refusal
+from perspectify.memory import remembered
 from perspectify.question import Question
 
 
@@ -26,7 +26,9 @@ class Votes:
     assignment: np.ndarray
 
     @classmethod
-    def from_sorted(cls, dataset: Dataset, question: Question, item: np.ndarray, label: np.ndarray, assignment: np.ndarray) -> "Votes":
+    def from_sorted(
+        cls, dataset: Dataset, question: Question, item: np.ndarray, label: np.ndarray, assignment: np.ndarray
+    ) -> "Votes":
         is_first = np.diff(item, prepend=-1) != 0
         return cls(dataset, question, item[is_first], np.cumsum(is_first) - 1, label, assignment)
 
@@ -34,7 +36,9 @@ class Votes:
         return len(self.label)
 
     def where(self, keep: np.ndarray) -> "Votes":
-        return Votes.from_sorted(self.dataset, self.question, self.items[self.item[keep]], self.label[keep], self.assignment[keep])
+        return Votes.from_sorted(
+            self.dataset, self.question, self.items[self.item[keep]], self.label[keep], self.assignment[keep]
+        )
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -73,7 +77,7 @@ class Votes:
         return np.bincount(self.annotator, values, minlength=len(self.dataset.annotators))
 
     def label_names(self, codes: np.ndarray) -> pd.Categorical:
-        return pd.Categorical.from_codes(codes, pd.Index(self.question.labels), ordered=self.question.ordered)  # type: ignore[arg-type]
+        return pd.Categorical.from_codes(codes, pd.Index(self.question.labels), ordered=self.question.ordered)
 
 
 def votes_of(dataset: Dataset, question: str | None = None) -> Votes:
@@ -86,7 +90,9 @@ def _votes(dataset: Dataset, name: str) -> Votes:
     judgments = dataset.judgments_of(question)
     if judgments.empty:
         raise Refusal(f"No judgment of “{name}” is left. Undo an exclusion, or choose another question.")
-    return Votes.from_sorted(dataset, question, *(judgments[column].to_numpy() for column in ("item", "label", "assignment")))
+    return Votes.from_sorted(
+        dataset, question, *(judgments[column].to_numpy() for column in ("item", "label", "assignment"))
+    )
 
 
 def identified(votes: Votes, purpose: str) -> Votes:

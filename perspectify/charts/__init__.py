@@ -20,7 +20,24 @@ from perspectify.charts.runs import (
 )
 
 __all__ = [
-    "annotator_map", "architectures", "baseline_scores", "class_counts", "class_shares", "cohort_measure", "confusion",
-    "correlation_matrix", "distribution", "fatigue", "fitted_alignment", "forest", "grouped_scores", "handing_over",
-    "length_boxes", "msweem_scores", "regression_terms", "size_curve", "speeding", "variant_overlay",
-]  # fmt: skip
+    "annotator_map",
+    "architectures",
+    "baseline_scores",
+    "class_counts",
+    "class_shares",
+    "cohort_measure",
+    "confusion",
+    "correlation_matrix",
+    "distribution",
+    "fatigue",
+    "fitted_alignment",
+    "forest",
+    "grouped_scores",
+    "handing_over",
+    "length_boxes",
+    "msweem_scores",
+    "regression_terms",
+    "size_curve",
+    "speeding",
+    "variant_overlay",
+]

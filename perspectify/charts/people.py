@@ -24,7 +24,13 @@ from perspectify.charts.style import (
     whiskers,
 )
 
-_PROFILE_MARKERS = dict(zip(PROFILES, ((BLUE, "circle"), (GREEN, "diamond"), (YELLOW, "square"), (RED, "x"), (GREY, "circle-open")), strict=True))
+_PROFILE_MARKERS = dict(
+    zip(
+        PROFILES,
+        ((BLUE, "circle"), (GREEN, "diamond"), (YELLOW, "square"), (RED, "x"), (GREY, "circle-open")),
+        strict=True,
+    )
+)
 _MOST_DOTS = 1500
 
 
@@ -40,12 +46,19 @@ def annotator_map(table: pd.DataFrame) -> go.Figure:
         if len(own := shown[shown["profile"] == profile]):
             interval = whiskers(own["alignment"], own["alignment_low"], own["alignment_high"])
             chart.add_scatter(
-                x=own["x"], y=own["alignment"], mode="markers", name=profile, customdata=own.index.tolist(),
+                x=own["x"],
+                y=own["alignment"],
+                mode="markers",
+                name=profile,
+                customdata=own.index.tolist(),
                 marker={"color": own_colour, "symbol": symbol, "size": 9},
                 error_y=interval | {"color": faint(own_colour, 0.35), "width": 0} if len(shown) <= 300 else None,
-                hovertext=[f"{literal(name)}<br>{count:,} judgments" for name, count in zip(own["annotator"], own["judgments"], strict=True)],
+                hovertext=[
+                    f"{literal(name)}<br>{count:,} judgments"
+                    for name, count in zip(own["annotator"], own["judgments"], strict=True)
+                ],
                 hoverinfo="text",
-            )  # fmt: skip
+            )
     return chart.update_xaxes(log_axis(shown["x"]))
 
 
@@ -76,4 +89,7 @@ def fitted_alignment(curves: dict[str, pd.DataFrame]) -> go.Figure:
 
 
 def regression_terms(regression: Regression) -> go.Figure:
-    return forest({name: term for name, term in regression.terms.items() if name != "intercept"}, "Effect on the log odds of alignment")
+    return forest(
+        {name: term for name, term in regression.terms.items() if name != "intercept"},
+        "Effect on the log odds of alignment",
+    )

@@ -46,7 +46,13 @@ def figure(x_title: str = "", y_title: str = "", height: int = 320, legend: bool
 def categories(names: Iterable[object], width: int = 36) -> dict[str, Any]:
     """An axis of positions 0, 1, ... with these names. Names that look alike, or like numbers, stay apart."""
     labels = [literal(name, width) for name in names]
-    return {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False, "zeroline": False}
+    return {
+        "tickmode": "array",
+        "tickvals": list(range(len(labels))),
+        "ticktext": labels,
+        "showgrid": False,
+        "zeroline": False,
+    }
 
 
 def log_axis(values: Iterable[float]) -> dict[str, Any]:

@@ -31,16 +31,33 @@ def _clock(active_time: bool) -> Clock:
 def inspect(study: Study, as_json: AsJson = False) -> None:
     """Show how the files were read."""
     dataset, origin = study.dataset, study.dataset.origin
-    questions = [row for row in question_rows(dataset) if study.question is None or row["name"] == study.votes.question.name]
-    content = {"format": origin.format, "notes": origin.notes, "questions": questions, "cohorts": dataset.cohorts}
+    questions = [
+        row for row in question_rows(dataset) if study.question is None or row["name"] == study.votes.question.name
+    ]
+    content: dict[str, object] = {
+        "format": origin.format,
+        "notes": origin.notes,
+        "questions": questions,
+        "cohorts": dataset.cohorts,
+    }
     content |= {"item_columns": dataset.item_columns, "rows": origin.rows, "left_out": origin.left_out}
     left_out = (f"Left out: “{name}” ({reason})" for name, reason in origin.left_out.items())
-    show(content, as_json, f"Format: {origin.format}", pd.DataFrame(questions), row_account(dataset), *left_out, *origin.notes)
+    show(
+        content,
+        as_json,
+        f"Format: {origin.format}",
+        pd.DataFrame(questions),
+        row_account(dataset),
+        *left_out,
+        *origin.notes,
+    )
 
 
 @commands.command()
 @takes_sources
-def save(study: Study, name: Annotated[str | None, typer.Option(help="By default, from the files' names.")] = None) -> None:
+def save(
+    study: Study, name: Annotated[str | None, typer.Option(help="By default, from the files' names.")] = None
+) -> None:
     """Keep the dataset in the workspace, where the dashboard finds it."""
     print(datasets.save(study.dataset, name or study.name).name)
 
@@ -64,7 +81,12 @@ def agreement(study: Study, as_json: AsJson = False) -> None:
         **{name: estimate.interval() for name, estimate in others.items()},
         "verdict": agreement_sentence(study),
     }
-    show(content, as_json, agreement_sentence(study), api.agreement(study.dataset, study.question).reset_index(names="measure"))
+    show(
+        content,
+        as_json,
+        agreement_sentence(study),
+        api.agreement(study.dataset, study.question).reset_index(names="measure"),
+    )
 
 
 @commands.command()
@@ -108,7 +130,15 @@ def cohorts(
             for cohort in comparison.cohorts
         ],
         "terms": [
-            {"name": name, "estimate": term.value, "se": term.se, "p": term.p, "low": term.low, "high": term.high, "note": term.reason}
+            {
+                "name": name,
+                "estimate": term.value,
+                "se": term.se,
+                "p": term.p,
+                "low": term.low,
+                "high": term.high,
+                "note": term.reason,
+            }
             for name, term in comparison.regression.terms.items()
         ],
         "verdict": comparison.verdict,

@@ -24,7 +24,9 @@ from perspectify.workspace import datasets
 
 def open_sources(
     sources: Annotated[list[str], typer.Argument(help="Paths, COHORT=path, or one saved or built-in dataset's name.")],
-    question: Annotated[str | None, typer.Option(help="A question's name, or part of it. By default the first.")] = None,
+    question: Annotated[
+        str | None, typer.Option(help="A question's name, or part of it. By default the first.")
+    ] = None,
     order: Annotated[str | None, typer.Option(help="The question's labels, such as 'low<medium<high'.")] = None,
     mapping: Annotated[Path | None, typer.Option(help="A mapping downloaded from the Data page.")] = None,
     join: Annotated[list[Path] | None, typer.Option(help="A second table about the items or the annotators.")] = None,
@@ -35,7 +37,9 @@ def open_sources(
     is_name = len(sources) == 1 and sources[0] not in BUILTINS and not Path(sources[0]).is_file()
     if is_name and (saved := datasets.find_saved(sources[0])):
         if mapping or join:
-            raise Refusal("A saved dataset has already been read. Give its original files to use a mapping or a second table.")
+            raise Refusal(
+                "A saved dataset has already been read. Give its original files to use a mapping or a second table."
+            )
         study = datasets.open_study(saved.id)
     else:
         dataset = read(*sources, mapping=mapping, join=join or ())
@@ -60,7 +64,9 @@ def _cutoffs(text: str) -> Cutoffs:
 def takes_sources(command: Callable[..., None]) -> Callable[..., None]:
     """Replace a command's first parameter, a Study, by those of `open_sources`."""
     shared = list(inspect.signature(open_sources).parameters.values())
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in [*shared, *list(inspect.signature(command).parameters.values())[1:]]]
+    parameters = [
+        p.replace(kind=p.KEYWORD_ONLY) for p in [*shared, *list(inspect.signature(command).parameters.values())[1:]]
+    ]
 
     @functools.wraps(command)
     def wrapper(**values: Any) -> None:

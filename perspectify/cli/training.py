@@ -32,7 +32,14 @@ RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
 def _carry_out(run: Run, as_json: bool) -> None:
     print(f"Run {run.id} should take about {duration(run.record['forecast_seconds'])}.", file=sys.stderr)
     run = execute(run, lambda message: print(message, file=sys.stderr))
-    show({"run": run.id, **run.summary}, as_json, run_sentence(run), *run.summary["notes"], score_table(run), f"Run: {run.id}")
+    show(
+        {"run": run.id, **run.summary},
+        as_json,
+        run_sentence(run),
+        *run.summary["notes"],
+        score_table(run),
+        f"Run: {run.id}",
+    )
 
 
 def _pair(text: str, form: str) -> tuple[str, str]:
@@ -60,9 +67,18 @@ def baseline(
 ) -> None:
     """Models of the hard label and the subjectivity (Romberg 2022)."""
     settings = checked(
-        BaselineSettings, models=model, preset=preset, encoder=encoder, tasks=task, repeats=repeats, first_folds=first_folds,
-        subset=_pair(subset, "COLUMN=VALUE") if subset else None, epochs=epochs, seed=seed, scheduler=scheduler,
-    )  # fmt: skip
+        BaselineSettings,
+        models=model,
+        preset=preset,
+        encoder=encoder,
+        tasks=task,
+        repeats=repeats,
+        first_folds=first_folds,
+        subset=_pair(subset, "COLUMN=VALUE") if subset else None,
+        epochs=epochs,
+        seed=seed,
+        scheduler=scheduler,
+    )
     _carry_out(new_run(study, settings), as_json)
 
 
@@ -75,8 +91,12 @@ def msweem(
     auxiliary: Annotated[list[str] | None, typer.Option(help="Repeatable. By default, every other question.")] = None,
     architecture: Annotated[list[str] | None, typer.Option(help=f"Repeatable: {', '.join(ARCHITECTURES)}.")] = None,
     preset: Preset = "quick",
-    encoder: Annotated[str | None, typer.Option(help="The frozen encoder; naming one adds the architecture 'frozen'.")] = None,
-    checkpoint: Annotated[list[str] | None, typer.Option(help="ARCHITECTURE=MODEL: fine-tune this model instead.")] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="The frozen encoder; naming one adds the architecture 'frozen'.")
+    ] = None,
+    checkpoint: Annotated[
+        list[str] | None, typer.Option(help="ARCHITECTURE=MODEL: fine-tune this model instead.")
+    ] = None,
     per_architecture: Annotated[bool, typer.Option("--per-architecture", help="Also one ensemble for each.")] = False,
     size_curve: Annotated[bool, typer.Option("--size-curve", help="Also train on fewer items.")] = False,
     annotator_ids: Annotated[str | None, typer.Option(help="The model for the annotator-id baseline.")] = None,
@@ -91,18 +111,33 @@ def msweem(
     if encoder not in (None, "none"):
         architecture = [*(architecture or MsweemSettings(target=target, preset=preset).all_architectures), "frozen"]
     settings = checked(
-        MsweemSettings, target=target, cut=cut, auxiliaries=auxiliary, architectures=architecture, preset=preset, encoder=encoder,
-        checkpoints=dict(_pair(pair, "ARCHITECTURE=MODEL") for pair in checkpoint or []), per_architecture=per_architecture,
-        size_curve=size_curve, annotator_ids=annotator_ids, clock="active_time" if active_time else None, repeats=repeats,
-        epochs=epochs, seed=seed, scheduler=scheduler,
-    )  # fmt: skip
+        MsweemSettings,
+        target=target,
+        cut=cut,
+        auxiliaries=auxiliary,
+        architectures=architecture,
+        preset=preset,
+        encoder=encoder,
+        checkpoints=dict(_pair(pair, "ARCHITECTURE=MODEL") for pair in checkpoint or []),
+        per_architecture=per_architecture,
+        size_curve=size_curve,
+        annotator_ids=annotator_ids,
+        clock="active_time" if active_time else None,
+        repeats=repeats,
+        epochs=epochs,
+        seed=seed,
+        scheduler=scheduler,
+    )
     _carry_out(new_run(study, settings), as_json)
 
 
 @commands.command()
 def runs(as_json: AsJson = False) -> None:
     """List the workspace's runs."""
-    rows = [{"run": run.id, "state": run.status.state, "title": run.title, "message": run.status.message} for run in list_runs()]
+    rows = [
+        {"run": run.id, "state": run.status.state, "title": run.title, "message": run.status.message}
+        for run in list_runs()
+    ]
     show({"runs": rows}, as_json, pd.DataFrame(rows) if rows else "There are no runs yet.")
 
 

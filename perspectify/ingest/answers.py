@@ -44,13 +44,17 @@ def _questions(table: Table, answer: Answer, decimal: Decimal) -> Iterator[tuple
         yield from _one_question_per_option(answer.name, column)
         return
     if column.values.str.startswith(("[", "{")).any():
-        column = column.map(lambda cell: "|".join(found) if cell[:1] in "[{" and (found := ticks(cell)) is not None else cell)
+        column = column.map(
+            lambda cell: "|".join(found) if cell[:1] in "[{" and (found := ticks(cell)) is not None else cell
+        )
     yield answer.name, with_decimal_points(column, answer.column, decimal)
 
 
 def _one_question_per_option(name: str, column: Column) -> Iterator[tuple[str, Column]]:
     ticked = [ticks(cell) or [] for cell in column.values.tolist()]
-    spelling = {label_key(option): option for option in sorted({option for row in ticked for option in row}, reverse=True)}
+    spelling = {
+        label_key(option): option for option in sorted({option for row in ticked for option in row}, reverse=True)
+    }
     keys = [set(map(label_key, row)) for row in ticked]
     for key, option in sorted(spelling.items()):
         answers = pd.Series(["yes" if key in row else "no" for row in keys], dtype="str")

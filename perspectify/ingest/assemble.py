@@ -115,7 +115,9 @@ def _items(rows: Rows, items: np.ndarray, used: np.ndarray) -> tuple[pd.DataFram
     position = np.append(np.argsort(order), -1).astype(np.int32)[group]
     columns = {name: _one_value_each(column, position, count) for name, column in rows.item_columns.items()}
     ids = ids.take(order).reset_index(drop=True)
-    return pd.DataFrame({"item": ids, **{name: cells for name, cells in columns.items() if name == "text" or not cells.equals(ids)}}), position
+    return pd.DataFrame(
+        {"item": ids, **{name: cells for name, cells in columns.items() if name == "text" or not cells.equals(ids)}}
+    ), position
 
 
 def _annotators(rows: Rows, used: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:

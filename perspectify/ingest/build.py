@@ -93,7 +93,9 @@ def _unused_columns(batch: Batch, mapping: TableMapping) -> dict[str, str]:
 def _apply_scale(dataset: Dataset, question: Question, scale: Scale, from_gold_files: list[str]) -> Dataset:
     gold = propose_gold(dataset, question, from_gold_files) if scale.gold is None else scale.gold or None
     if absent := [name for name in (gold, scale.published) if name and name not in dataset.item_columns]:
-        raise Refusal(f"The mapping takes labels for “{question.name}” from {listing(absent)}, which is no item column.")
+        raise Refusal(
+            f"The mapping takes labels for “{question.name}” from {listing(absent)}, which is no item column."
+        )
     counts_as = scale.gold_labels or {}
     if gold and scale.gold_labels is None and (counts_as := propose_gold_labels(question, gold_values(dataset, gold))):
         pairs = ", ".join(f"“{label}” as “{value}”" for label, value in counts_as.items())

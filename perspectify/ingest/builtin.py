@@ -44,14 +44,26 @@ BUILTINS = {
     "cimt": Builtin(
         "CIMT argument concreteness",
         "1,127 German arguments rated by five coders, from Romberg, Mark and Escher (2022). CC BY-SA 4.0.",
-        (Download("cimt/dataset+labels.csv", _CIMT, "885a60bd5f67b098bbbdcf56b9f381740ac2ddf4aa1d233f82d331fa8d2117bc"),),
+        (
+            Download(
+                "cimt/dataset+labels.csv", _CIMT, "885a60bd5f67b098bbbdcf56b9f381740ac2ddf4aa1d233f82d331fa8d2117bc"
+            ),
+        ),
     ),
     "offmychest": Builtin(
         "CL-Aff OffMyChest",
         "17,473 Reddit sentences labelled by crowd workers, from Jaidka et al. (2020). CC BY 4.0.",
         (
-            Download("offmychest/disclosure_full.csv", _OFFMYCHEST, "0970b44ff5e334b541253b01856567f87882a63f8cc6bda177146efce9b420b0"),
-            Download("offmychest/support_full.csv", _OFFMYCHEST, "ee0acca2cdb05ca4f216dfa2df71e6fc2e1c4050a972714efd64eeddc99baae8"),
+            Download(
+                "offmychest/disclosure_full.csv",
+                _OFFMYCHEST,
+                "0970b44ff5e334b541253b01856567f87882a63f8cc6bda177146efce9b420b0",
+            ),
+            Download(
+                "offmychest/support_full.csv",
+                _OFFMYCHEST,
+                "ee0acca2cdb05ca4f216dfa2df71e6fc2e1c4050a972714efd64eeddc99baae8",
+            ),
         ),
     ),
 }
@@ -112,7 +124,9 @@ def fetch(download: Download) -> Path:
     try:
         return Path(pooch.retrieve(url, f"sha256:{download.sha256}", path.name, path.parent))
     except ValueError:
-        raise Refusal(f"The download of “{path.name}” does not match its checksum, so it was not kept. Try again.") from None
+        raise Refusal(
+            f"The download of “{path.name}” does not match its checksum, so it was not kept. Try again."
+        ) from None
     except OSError:
         raise Refusal(
             f"“{path.name}” could not be downloaded. Check the internet connection, or save {url} as {path}."

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from perspectify.errors import Refusal, listing
 from perspectify.ingest.files import read_table
-from perspectify.ingest.layouts import LAYOUTS, Layout
+from perspectify.ingest.layouts import LAYOUTS
+from perspectify.ingest.layouts.base import Layout
 from perspectify.ingest.mapping import Mapping, Repeats, TableMapping
 from perspectify.ingest.source import Source, cohort_from_name
 from perspectify.ingest.stacking import stack

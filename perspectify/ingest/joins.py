@@ -29,7 +29,9 @@ def propose_join(dataset: Dataset, name: str, table: Table) -> Join:
                 names_a_person = profile.mentions(key, profile.PERSON)
                 found = values[values.isin(known)].nunique()
                 # Small numbers match by chance, so a fitting name counts for more than any share.
-                fitting_name = same_name or (column in ("item", "annotator") and names_a_person == (side == "annotators"))
+                fitting_name = same_name or (
+                    column in ("item", "annotator") and names_a_person == (side == "annotators")
+                )
                 score = (float(found > 0) * (found / len(target) + fitting_name), same_name, -position)
                 if score[0] > 0 and score > best_score:
                     best, best_score = Join.model_validate({"key": key, "to": side, "on": column}), score
@@ -45,9 +47,13 @@ def apply_join(dataset: Dataset, name: str, table: Table, join: Join) -> tuple[D
     """The wider dataset, and the names of its new columns."""
     target: pd.DataFrame = getattr(dataset, join.to)
     if join.on not in target:
-        raise Refusal(f"“{name}” is to be joined on “{join.on}”, but the {join.to} have only {listing(target.columns)}.")
+        raise Refusal(
+            f"“{name}” is to be joined on “{join.on}”, but the {join.to} have only {listing(target.columns)}."
+        )
     others = [c for c in table.names if c != join.key and not profile.is_private(c, table[c], places=False)]
-    cells = pd.DataFrame({column: respelled(table[column], column).cells() for column in others}, index=range(table.rows))
+    cells = pd.DataFrame(
+        {column: respelled(table[column], column).cells() for column in others}, index=range(table.rows)
+    )
     keys = _keys(table[join.key].cells())
     first = ~pd.concat([keys, cells], axis=1, ignore_index=True).duplicated() & (keys != "")
     cells.index = pd.Index(keys)
@@ -55,8 +61,8 @@ def apply_join(dataset: Dataset, name: str, table: Table, join: Join) -> tuple[D
     cells = cells[cells.index.isin(wanted)]
     if cells.index.has_duplicates:
         raise Refusal(
-            f"In “{name}”, “{join.key}” has {listing(cells.index[cells.index.duplicated()].unique(), 3)} more than once, "
-            "with different values. Keep one row for each."
+            f"In “{name}”, “{join.key}” has {listing(cells.index[cells.index.duplicated()].unique(), 3)} more than"
+            " once, with different values. Keep one row for each."
         )
     if len(cells) == 0:
         raise Refusal(f"No value of “{join.key}” in “{name}” occurs in “{join.on}”. Choose other columns to join by.")
@@ -66,7 +72,10 @@ def apply_join(dataset: Dataset, name: str, table: Table, join: Join) -> tuple[D
     added.columns = pd.Index(["text" if [column] == text[:1] else free_name(column, taken) for column in others])
     used = int((first & keys.isin(wanted)).sum())
     account = {"used": used, "no matching key, or a duplicate": table.rows - used, **table.skipped}
-    note = f"“{name}” adds {listing(added.columns)} to {len(wanted[wanted.isin(cells.index)]):,} of {len(target):,} {join.to}, by “{join.key}”."
+    note = (
+        f"“{name}” adds {listing(added.columns)} to {len(wanted[wanted.isin(cells.index)]):,} of {len(target):,}"
+        f" {join.to}, by “{join.key}”."
+    )
     origin = replace(
         dataset.origin,
         notes=(*dataset.origin.notes, note),

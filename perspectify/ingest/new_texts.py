@@ -16,7 +16,9 @@ def read_new_texts(source: Source) -> Table:
 
 
 def likely_text_column(table: Table) -> str | None:
-    return table.find("text") or next(iter(propose_text(table, table.names) or table.names * (len(table.names) == 1)), None)
+    return table.find("text") or next(
+        iter(propose_text(table, table.names) or table.names * (len(table.names) == 1)), None
+    )
 
 
 def text_column(table: Table, wanted: str | None) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -10,9 +11,11 @@ import pyarrow.compute as pc
 from perspectify.ingest.stacking import numbered_groups
 from perspectify.ingest.table import Column, Table
 from perspectify.ingest.values import FALSE, NOT_AVAILABLE, TRUE
+from perspectify.memory import remembered
 from perspectify.question import label_key
 
 MOST_LABELS = 200
+_ENOUGH_COLUMNS = 100
 PERSON = "annotator|worker|rater|coder|judge|labell?er|reviewer|participant|user|turker|respondent|contributor|grader"
 GOLD = "gold|golden|truth|true|expert|correct|reference"
 _TEXT = "text|sentence|tweet|post|message|utterance|headline|comment|review|content|passage|body|document|argument"
@@ -44,6 +47,7 @@ def is_private(name: str, column: Column, places: bool = True) -> bool:
     return bool(len(column.distinct) and column.distinct.head(50).str.fullmatch(r"(\d{1,3}\.){3}\d{1,3}").all())
 
 
+@remembered
 def given_labels(column: Column) -> set[str]:
     """The distinct answers of a column with few of them."""
     return {label_key(value) for value in column.distinct.head(4 * MOST_LABELS).tolist()} - NOT_AVAILABLE - {"{}"}
@@ -54,22 +58,30 @@ def is_boolean(column: Column, digits: bool = False) -> bool:
     return len(column.counts) < 20 and bool(labels := given_labels(column)) and labels <= allowed
 
 
+@remembered
 def is_numeric(column: Column) -> bool:
     values = column.distinct[~column.distinct.str.lower().isin([*NOT_AVAILABLE, "{}"])]
     return bool(len(values) and values.str.fullmatch(r"[-+]?[0-9.,]*[0-9]\.?(?:[eE][-+]?[0-9]+)?").all())
 
 
+@remembered
 def is_prose(column: Column) -> bool:
     values = pa.array(column.distinct)
     if not len(values) or (pc.mean(pc.utf8_length(values)).as_py() < 6):
         return False
-    if pc.mean(pc.or_(pc.starts_with(values, "[["), pc.or_(pc.ends_with(values, "}"), pc.ends_with(values, "']")))).as_py() > 0.8:
+    if (
+        pc.mean(
+            pc.or_(pc.starts_with(values, "[["), pc.or_(pc.ends_with(values, "}"), pc.ends_with(values, "']")))
+        ).as_py()
+        > 0.8
+    ):
         return False
     # Scripts without spaces take three bytes a character.
     unspaced = pc.sum(pc.binary_length(values)).as_py() > 2 * pc.sum(pc.utf8_length(values)).as_py()
     return bool(unspaced or pc.mean(pc.count_substring(values, " ")).as_py() >= 2)
 
 
+@remembered
 def is_choice(column: Column) -> bool:
     """Answers picked from a list repeat; typed ones mostly occur once."""
     counts = column.counts.drop("{}", errors="ignore")
@@ -87,7 +99,7 @@ def is_answer_like(column: Column) -> bool:
 
 def share_labels(columns: Sequence[Column]) -> bool:
     """Whether these columns could be answers to one question."""
-    columns = [column for column in columns if given_labels(column)]
+    columns = list(islice(filter(given_labels, columns), _ENOUGH_COLUMNS))
     if not columns or not all(map(is_answer_like, columns)):
         return False
     sets = [given_labels(column) for column in columns]

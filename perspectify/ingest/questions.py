@@ -80,7 +80,9 @@ def _why_no_question(name: str, table: Table, mapping: TableMapping) -> str | No
         return "free text"
     if (profile.mentions(label, _HIDDEN) and len(answers) > 7) or profile.is_private(label, column, len(answers) > 7):
         return "a hidden field"
-    if any(profile.bare(shown).casefold() == label.casefold() and _same(column, table[shown]) for shown in mapping.item):
+    if any(
+        profile.bare(shown).casefold() == label.casefold() and _same(column, table[shown]) for shown in mapping.item
+    ):
         return "a hidden field"
     return None if profile.is_answer_like(column) or _has_ticks(column) else "free text"
 
@@ -107,7 +109,9 @@ def _value_answer(name: str, column: Column, saved_by_r: bool) -> Answer:
 
 def _note_on_missing(answer: Answer, table: Table) -> str | None:
     if answer.missing:
-        return f"In “{answer.name}”, {listing(answer.missing)} counts as no answer. If it is a label, correct the mapping."
+        return (
+            f"In “{answer.name}”, {listing(answer.missing)} counts as no answer. If it is a label, correct the mapping."
+        )
     if answer.column and "NA" in table[answer.column].counts:
         return f"In “{answer.name}”, “NA” counts as a label. If it means no answer, correct the mapping."
     return None

@@ -60,7 +60,12 @@ def apply_mapping(batch: Batch, mapping: TableMapping, cohorts: dict[str, str]) 
     times, notes = _times(table, mapping)
     return Rows(
         arrays={"item": items, "assignment": _assignments(table, source, items, mapping), "source": source, **times},
-        who={"annotator": annotator, "cohort": _one_spelling(cohort), "file": table[FILE], "id": _ids(table, items, mapping)},
+        who={
+            "annotator": annotator,
+            "cohort": _one_spelling(cohort),
+            "file": table[FILE],
+            "id": _ids(table, items, mapping),
+        },
         answers=read_answers(table, mapping),
         item_columns=_item_columns(table, mapping),
         annotator_columns={name: table[name] for name in mapping.annotator_columns},
@@ -80,11 +85,13 @@ def _check_complete(batch: Batch, mapping: TableMapping) -> None:
     if not mapping.answers:
         reasons = "; ".join(f"“{name}”: {reason}" for name, reason in list(mapping.left_out.items())[:5])
         raise Refusal(
-            f"No column of {files} holds a choice or a rating{f' ({reasons})' if reasons else ''}. "
-            "Perspectify analyses one label per item. If a column does hold labels, add it in the mapping on the Data page."
+            f"No column of {files} holds a choice or a rating{f' ({reasons})' if reasons else ''}. Perspectify analyses"
+            " one label per item. If a column does hold labels, add it in the mapping on the Data page."
         )
     if not mapping.item and not mapping.each_row_is_an_item:
-        raise Refusal(f"No column of {files} says which item a row is about. Choose one in the mapping on the Data page.")
+        raise Refusal(
+            f"No column of {files} says which item a row is about. Choose one in the mapping on the Data page."
+        )
 
 
 def _reasons_to_leave_out(table: Table, mapping: TableMapping) -> list[tuple[str, np.ndarray]]:
@@ -149,7 +156,9 @@ def _times(table: Table, mapping: TableMapping) -> tuple[dict[str, np.ndarray], 
     times, notes = {}, []
     for role in ("started", "submitted"):
         name = getattr(mapping, role)
-        times[role], found = timestamps(table[name], name, mapping.day_first) if name else (np.full(table.rows, np.nan), [])
+        times[role], found = (
+            timestamps(table[name], name, mapping.day_first) if name else (np.full(table.rows, np.nan), [])
+        )
         notes += found
     for role in ("seconds", "throughput", "reward"):
         name = getattr(mapping, role)
@@ -157,7 +166,9 @@ def _times(table: Table, mapping: TableMapping) -> tuple[dict[str, np.ndarray], 
         times[role] = np.where(np.isfinite(values) & (values >= 0), values, np.nan)
         if name and (unread := table[name].filled & np.isnan(times[role])).any():
             example = table[name].take(np.flatnonzero(unread)).distinct.min()
-            notes.append(f"{unread.sum():,} values in “{name}”, such as “{example}”, are no amounts and count as missing.")
+            notes.append(
+                f"{unread.sum():,} values in “{name}”, such as “{example}”, are no amounts and count as missing."
+            )
     if mapping.seconds is None:
         elapsed = times["submitted"] - times["started"]
         times["seconds"] = np.where(elapsed >= 0, elapsed, np.nan)
@@ -170,7 +181,9 @@ def _item_columns(table: Table, mapping: TableMapping) -> dict[str, Column]:
         columns["text"] = joined_text([table[name] for name in mapping.text])
     for name in mapping.item_columns:
         if [name] != mapping.text and len(table[name].counts):
-            columns[free_name(profile.bare(name), [*columns, "item", "text"])] = respelled(table[name], name, mapping.decimal)
+            columns[free_name(profile.bare(name), [*columns, "item", "text"])] = respelled(
+                table[name], name, mapping.decimal
+            )
     return columns
 
 
@@ -206,7 +219,9 @@ def concatenate(parts: Sequence[Rows]) -> Rows:
         names = {name.casefold(): name for table in reversed(tables) for name in reversed(table)}
         tables = [{name.casefold(): column for name, column in table.items()} for table in tables]
         return {
-            names[key]: Column.concat([table.get(key) or Column.constant("", n) for table, n in zip(tables, sizes, strict=True)])
+            names[key]: Column.concat(
+                [table.get(key) or Column.constant("", n) for table, n in zip(tables, sizes, strict=True)]
+            )
             for key in dict.fromkeys(key for table in tables for key in table)
         }
 

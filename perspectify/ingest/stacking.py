@@ -121,7 +121,14 @@ def repeats_among(of: RepeatKind, columns: list[str]) -> Repeats:
     if not left:
         return Repeats(of=of, patterns=patterns)
     if of in ("items", "votes"):
-        raise Refusal(f"{listing(sorted(left), 3)} has no numbered twin among the picked columns. Pick its twins too, or remove it.")
+        raise Refusal(
+            f"{listing(sorted(left), 3)} has no numbered twin among the picked columns. Pick its twins too, or"
+            " remove it."
+        )
     before = re.sub(r"[^.]*$", "", os.path.commonprefix(columns))
     after = re.sub(r"^[^.]*", "", os.path.commonprefix([name.removeprefix(before)[::-1] for name in columns])[::-1])
-    return Repeats(of=of, patterns=[f"{before}{{}}{after}"], only=[name.removeprefix(before).removesuffix(after) for name in columns])
+    return Repeats(
+        of=of,
+        patterns=[f"{before}{{}}{after}"],
+        only=[name.removeprefix(before).removesuffix(after) for name in columns],
+    )

@@ -79,14 +79,18 @@ class Column:
 
     @cached_property
     def filled(self) -> np.ndarray:
-        return self.test(lambda values: values != "")
+        return self._has_text[self.codes]
+
+    @cached_property
+    def _has_text(self) -> np.ndarray:
+        return pc.binary_length(pa.array(self.values.array)).to_numpy(zero_copy_only=False) > 0
 
     @cached_property
     def counts(self) -> pd.Series:
         """How often each value occurs, empty cells aside."""
         counts = np.bincount(self.codes, minlength=len(self.values))
-        present = (counts > 0) & (self.values != "").to_numpy()
-        return pd.Series(counts[present], index=pd.Index(self.values[present]))
+        present = (counts > 0) & self._has_text
+        return pd.Series(counts[present], index=pd.Index(self.values.array[present]))
 
     @cached_property
     def distinct(self) -> pd.Series:
@@ -150,7 +154,9 @@ def group_codes(keys: Sequence[np.ndarray], rows: int) -> np.ndarray:
     """Number the distinct combinations of these keys from 0."""
     groups = np.zeros(rows, np.int64)
     for key in keys:
-        codes = key if key.dtype == np.int32 and key.min(initial=0) >= 0 else pd.factorize(key, use_na_sentinel=False)[0]
+        codes = (
+            key if key.dtype == np.int32 and key.min(initial=0) >= 0 else pd.factorize(key, use_na_sentinel=False)[0]
+        )
         groups = pd.factorize(groups * (int(codes.max(initial=0)) + 1) + codes)[0]
     return groups
 

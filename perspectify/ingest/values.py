@@ -80,7 +80,10 @@ def with_decimal_points(column: Column, name: str, decimal: Decimal) -> Column:
         return column
     grouped, fractional = commas.str.fullmatch(_GROUPED), commas.str.fullmatch(_DECIMAL_COMMA)
     rest = values[~values.str.contains(",", regex=False)]
-    if not (grouped | fractional).all() or not (rest.str.fullmatch(NUMBER) | rest.str.lower().isin(NOT_AVAILABLE)).all():
+    if (
+        not (grouped | fractional).all()
+        or not (rest.str.fullmatch(NUMBER) | rest.str.lower().isin(NOT_AVAILABLE)).all()
+    ):
         return column
     if decimal is None and grouped.all() and fractional.all() and not rest.str.contains(".", regex=False).any():
         raise Refusal(

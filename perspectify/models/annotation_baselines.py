@@ -26,7 +26,7 @@ def mace_predictions(votes: Votes, items: np.ndarray, target: Target, split: Spl
 
 
 def with_annotator_ids(votes: Votes, items: np.ndarray, texts: Texts) -> Texts:
-    """Geva et al. (2019): each text begins with who judged it. Sorted, so that the order tells nothing of the labels."""
+    """Geva et al. (2019): each text begins with who judged it. Sorted, so the order tells nothing of labels."""
     people = dict(zip(votes.items, np.split(votes.annotator, votes.starts[1:]), strict=True))
     return Texts(
         " ".join([*(str(person) for person in sorted(people.get(item, []))), ":", text])

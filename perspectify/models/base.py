@@ -34,7 +34,13 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         """The features of `Texts` that this model reads."""
         return []
 
-    def fit(self, X: Texts | Iterable[str], y: np.ndarray, validation: np.ndarray | None = None, ratings: Ratings | None = None) -> Self:
+    def fit(
+        self,
+        X: Texts | Iterable[str],
+        y: np.ndarray,
+        validation: np.ndarray | None = None,
+        ratings: Ratings | None = None,
+    ) -> Self:
         """`validation` marks the rows on which to choose settings; by default an eighth is drawn."""
         texts = as_texts(X)
         self.classes_, codes = np.unique(y, return_inverse=True)

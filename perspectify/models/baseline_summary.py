@@ -13,7 +13,9 @@ FoldResult = dict[str, tuple[np.ndarray, np.ndarray]]
 _HANDED_OVER = np.linspace(0, 0.8, 17)
 
 
-def summarise_baselines(folds: dict[str, list[FoldResult]], truth: dict[str, Target], splits: list[Split], parts: int) -> dict[str, Any]:
+def summarise_baselines(
+    folds: dict[str, list[FoldResult]], truth: dict[str, Target], splits: list[Split], parts: int
+) -> dict[str, Any]:
     def matrices(model: str, task: str, among: np.ndarray) -> np.ndarray:
         target = truth[task]
         kept = [(among & (target.codes >= 0))[split.test] for split in splits]
@@ -36,7 +38,13 @@ def summarise_baselines(folds: dict[str, list[FoldResult]], truth: dict[str, Tar
                 | {"class_f1": [_mean_and_deviation(scores) for scores in class_f1(found).T]}
             )
             for code, name in enumerate(truth["subjectivity2"].classes if task == "label" else ()):
-                by_subjectivity.append({"model": model, "items": name, **_scores(matrices(model, task, truth["subjectivity2"].codes == code), parts)})
+                by_subjectivity.append(
+                    {
+                        "model": model,
+                        "items": name,
+                        **_scores(matrices(model, task, truth["subjectivity2"].codes == code), parts),
+                    }
+                )
     handing_over = {
         model: _handing_over(own, truth["label"], splits, parts)
         for model, own in folds.items()
@@ -47,14 +55,22 @@ def summarise_baselines(folds: dict[str, list[FoldResult]], truth: dict[str, Tar
 
 def _mean_and_deviation(scores: np.ndarray) -> dict[str, float | None]:
     scores = scores[np.isfinite(scores)]
-    return {"mean": float(scores.mean()) if len(scores) else None, "sd": float(scores.std(ddof=1)) if len(scores) > 1 else None}
+    return {
+        "mean": float(scores.mean()) if len(scores) else None,
+        "sd": float(scores.std(ddof=1)) if len(scores) > 1 else None,
+    }
 
 
 def _scores(matrices: np.ndarray, parts: int) -> dict[str, float | None]:
     scores: dict[str, float | None] = {}
     for name, per_fold in (("macro_f1", macro_f1(matrices)), ("accuracy", accuracy(matrices))):
         estimate = over_folds(per_fold, parts).map(lambda score: min(max(score, 0), 1))
-        scores |= {name: estimate.value, f"{name}_sd": _mean_and_deviation(per_fold)["sd"], f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+        scores |= {
+            name: estimate.value,
+            f"{name}_sd": _mean_and_deviation(per_fold)["sd"],
+            f"{name}_low": estimate.low,
+            f"{name}_high": estimate.high,
+        }
     return scores
 
 
@@ -68,7 +84,10 @@ def _handing_over(folds: list[FoldResult], label: Target, splits: list[Split], p
         flagged.append(flag.mean())
         kept_accuracy.append(right[flag == 0].mean() if (flag == 0).any() else np.nan)
     return {
-        "curve": [{"x": float(x), **over_folds(scores, parts).interval()} for x, scores in zip(_HANDED_OVER, np.transpose(curves), strict=True)],
+        "curve": [
+            {"x": float(x), **over_folds(scores, parts).interval()}
+            for x, scores in zip(_HANDED_OVER, np.transpose(curves), strict=True)
+        ],
         "flagged": float(np.mean(flagged)),
         "accuracy_kept": over_folds(np.array(kept_accuracy), parts).interval(),
     }

@@ -41,11 +41,13 @@ def make_model(name: str, settings: BaselineSettings) -> TextClassifier:
         return KernelClassifier(settings.encoder_of(name), settings.seed)
     if name == "transformer":
         if settings.encoder == NO_DOWNLOAD:
-            raise Refusal("Fine-tuning needs a pretrained model. Name one as the encoder, or leave the transformer out.")
-        grid = ((16, 32), (5e-5, 4e-5, 3e-5)) if paper and settings.tune_transformer else ((16,), (5e-5,))
-        return FineTuned(settings.encoder_of(name), settings.epochs or 5, *grid, random_state=settings.seed)
+            raise Refusal(
+                "Fine-tuning needs a pretrained model. Name one as the encoder, or leave the transformer out."
+            )
+        sizes, rates = ((16, 32), (5e-5, 4e-5, 3e-5)) if paper and settings.tune_transformer else ((16,), (5e-5,))
+        return FineTuned(settings.encoder_of(name), settings.epochs or 5, sizes, rates, random_state=settings.seed)
     family, _, inputs = name.partition("-")
-    return _CLASSICAL[family](inputs, paper, settings.seed)  # type: ignore[abstract]
+    return _CLASSICAL[family](inputs, paper, settings.seed)
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ class BaselinePredictor:
 
     def predict(self, texts: list[str]) -> pd.DataFrame:
         inputs = Texts(texts)
-        found = {task: np.array(self.classes[task], object)[model.predict(inputs)] for task, model in self.models.items()}
+        found = {
+            task: np.array(self.classes[task], object)[model.predict(inputs)] for task, model in self.models.items()
+        }
         coarse = found.get("subjectivity2", found.get("subjectivity4"))
         return pd.DataFrame(
             {
@@ -69,8 +73,10 @@ class BaselinePredictor:
         )
 
 
-def fit_tasks(model: TextClassifier, texts: Texts, targets: dict[str, Target], validation: np.ndarray) -> BaselinePredictor:
-    fitted, subsets = {}, {}
+def fit_tasks(
+    model: TextClassifier, texts: Texts, targets: dict[str, Target], validation: np.ndarray
+) -> BaselinePredictor:
+    fitted, subsets = {}, dict[bytes, Texts]()
     for task, target in targets.items():
         known = target.codes >= 0
         # The same object for the same items, so that the tasks share what was computed from their texts.
@@ -105,21 +111,30 @@ class BaselineExperiment(Experiment):
         self.texts = Texts(items["text"][rows])
         self.groups = np.arange(len(self.texts)) if settings.preset == "paper" else text_groups(self.texts.strings)
         check_text_count(self.groups)
-        self.truth = {task: target[rows] for task, target in baseline_targets(study.subjectivity, study.method == "majority").items()}
+        self.truth = {
+            task: target[rows]
+            for task, target in baseline_targets(study.subjectivity, study.method == "majority").items()
+        }
         self.targets = self._learnable()
-        self.models = {name: make_model(name, settings) for name in settings.all_models}
+        self.models: dict[str, TextClassifier] = {name: make_model(name, settings) for name in settings.all_models}
         strata = self.truth["label"].codes
         if settings.preset == "paper":
-            self.splits = paper_cross_validation(strata, FOLDS, settings.repeat_count, settings.seed)[: settings.first_folds]
+            self.splits = paper_cross_validation(strata, FOLDS, settings.repeat_count, settings.seed)[
+                : settings.first_folds
+            ]
         else:
-            self.splits = cross_validation(strata, self.groups, FOLDS, settings.repeat_count, settings.seed)[: settings.first_folds]
+            self.splits = cross_validation(strata, self.groups, FOLDS, settings.repeat_count, settings.seed)[
+                : settings.first_folds
+            ]
 
     def _learnable(self) -> dict[str, Target]:
         targets: dict[str, Target] = {}
         for task in self.settings.tasks:
             why = why_unlearnable(self.truth[task], self.groups, FOLDS)
             if why and (task == "label" or (not targets and task == self.settings.tasks[-1])):
-                raise Refusal(f"{TASK_TITLES[task]} cannot be learned: {why}. Choose another question, or collect more items.")
+                raise Refusal(
+                    f"{TASK_TITLES[task]} cannot be learned: {why}. Choose another question, or collect more items."
+                )
             if why:
                 self.notes.append(f"{TASK_TITLES[task]} is left out: {why}.")
             else:
@@ -135,15 +150,29 @@ class BaselineExperiment(Experiment):
         for name, model in self.models.items():
             texts, heavy = self.texts.only(model.features()), name == "transformer"
             seconds = len(self.targets) * fit_seconds(model, self.texts)
-            jobs += [Job(f"{name}-{n}", run_fold, (model, texts, self.targets, split), seconds, heavy) for n, split in enumerate(self.splits)]
+            jobs += [
+                Job(f"{name}-{n}", run_fold, (model, texts, self.targets, split), seconds, heavy)
+                for n, split in enumerate(self.splits)
+            ]
             if self.settings.keep_model:
                 jobs.append(Job(f"{name}-final", fit_tasks, (model, texts, self.targets, validation), seconds, heavy))
         return jobs
 
     def summarise(self, results: Mapping[str, Any]) -> dict[str, Any]:
         folds = {name: [results[f"{name}-{n}"] for n in range(len(self.splits))] for name in self.models}
-        return summarise_baselines(folds, self.truth, self.splits, FOLDS) | {"items": len(self.texts), "notes": self.notes}
+        return summarise_baselines(folds, self.truth, self.splits, FOLDS) | {
+            "items": len(self.texts),
+            "notes": self.notes,
+        }
 
     def predictors(self, results: Mapping[str, Any]) -> dict[str, Predictor]:
-        preferred = sorted(self.models, key=lambda name: (name == "majority", name not in ("recommended", "transformer"), "+" not in name, MODELS.index(name)))
+        preferred = sorted(
+            self.models,
+            key=lambda name: (
+                name == "majority",
+                name not in ("recommended", "transformer"),
+                "+" not in name,
+                MODELS.index(name),
+            ),
+        )
         return {name: results[f"{name}-final"] for name in preferred if self.settings.keep_model}

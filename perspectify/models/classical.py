@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.svm import SVC
 
-from perspectify.analysis.memory import remembered
+from perspectify.memory import remembered
 from perspectify.models.base import Ratings, TextClassifier
 from perspectify.models.texts import Texts, Vocabulary
 
@@ -45,7 +45,9 @@ def _matrix(texts: Texts, inputs: str, vocabulary: Vocabulary | None) -> Any:
 @remembered
 def _prepared(texts: Texts, inputs: str, held_out: bytes) -> tuple[Vocabulary | None, Any]:
     """Every text's features, with a vocabulary from those not held out. The three tasks of a fold share it."""
-    vocabulary = Vocabulary("tokens", tf_idf=False).fit(texts[~np.frombuffer(held_out, bool)]) if "bow" in inputs else None
+    vocabulary = (
+        Vocabulary("tokens", tf_idf=False).fit(texts[~np.frombuffer(held_out, bool)]) if "bow" in inputs else None
+    )
     return vocabulary, _matrix(texts, inputs, vocabulary)
 
 
@@ -68,7 +70,9 @@ class _Searched(TextClassifier):
             if len(grid) > 1 and validation.any():
                 matrix = _prepared(texts, self.inputs, validation.tobytes())[1]
                 predictions = self._search(matrix[~validation], y[~validation], matrix[validation], grid)
-                self.settings_ = grid[int(np.argmax([(predicted == y[validation]).mean() for predicted in predictions]))]
+                self.settings_ = grid[
+                    int(np.argmax([(predicted == y[validation]).mean() for predicted in predictions]))
+                ]
             self.vocabulary_, matrix = _prepared(texts, self.inputs, bytes(len(texts)))
             self.model_ = self._train(matrix, y, self.settings_)
 
@@ -104,7 +108,11 @@ class LogisticBaseline(_Searched):
         for own in range(len(counts)) if len(counts) > 2 else [1]:
             class_weight = {1: weights[own], 0: 1.0 if len(counts) > 2 else weights[0]}
             model = LogisticRegression(
-                C=strength, l1_ratio=l1_ratio, class_weight=class_weight, solver="liblinear", random_state=self.random_state
+                C=strength,
+                l1_ratio=l1_ratio,
+                class_weight=class_weight,
+                solver="liblinear",
+                random_state=self.random_state,
             ).fit(matrix, (y == own).astype(int))
             rows.append(np.append(model.coef_[0], model.intercept_))
         return np.array(rows if len(rows) > 1 else [-rows[0], rows[0]])
@@ -154,7 +162,9 @@ class ForestBaseline(_Searched):
 
     def _train(self, matrix: Any, y: np.ndarray, settings: Settings) -> RandomForestClassifier:
         weighting, criterion = settings
-        return RandomForestClassifier(criterion=criterion, class_weight=weighting, random_state=self.random_state).fit(matrix, y)
+        return RandomForestClassifier(criterion=criterion, class_weight=weighting, random_state=self.random_state).fit(
+            matrix, y
+        )
 
     def _apply(self, model: RandomForestClassifier, matrix: Any) -> np.ndarray:
         return np.asarray(model.predict_proba(matrix))

@@ -23,23 +23,34 @@ def embed(texts: list[str], encoder: str, progress: Callable[[float], None] | No
     try:
         with closing(sqlite3.connect(path, timeout=60)) as cache:
             cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-            rows = {text: cache.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone() for text, key in keys.items()}
+            rows = {
+                text: cache.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone()
+                for text, key in keys.items()
+            }
             vectors = {text: row[0] for text, row in rows.items() if row}
             for batch, computed in compute_embeddings(sorted(keys.keys() - vectors.keys()), encoder):
                 vectors |= {text: vector.tobytes() for text, vector in zip(batch, computed, strict=True)}
                 with cache:
-                    cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [(keys[text], vectors[text]) for text in batch])
+                    cache.executemany(
+                        "INSERT OR IGNORE INTO vectors VALUES (?, ?)", [(keys[text], vectors[text]) for text in batch]
+                    )
                 if progress:
                     progress(len(vectors) / len(keys))
     except sqlite3.DatabaseError as error:
-        raise Refusal(f"The cache of embeddings cannot be used ({error}). Free some disk space, or delete {path}.") from None
+        raise Refusal(
+            f"The cache of embeddings cannot be used ({error}). Free some disk space, or delete {path}."
+        ) from None
     return np.frombuffer(b"".join(vectors[text] for text in texts), np.float32).reshape(len(texts), -1)
 
 
 def _cache_path(encoder: str) -> Path:
     """A folder's model can be replaced under the same name, so its files' dates are part of the key."""
     folder = Path(encoder).expanduser()
-    version = [(str(file.resolve()), file.stat().st_mtime_ns) for file in sorted(folder.glob("*"))] if folder.is_dir() else encoder
+    version = (
+        [(str(file.resolve()), file.stat().st_mtime_ns) for file in sorted(folder.glob("*"))]
+        if folder.is_dir()
+        else encoder
+    )
     (cache := home_folder() / "embeddings").mkdir(parents=True, exist_ok=True)
     return cache / f"{hashlib.sha256(repr(version).encode()).hexdigest()[:24]}.sqlite"
 

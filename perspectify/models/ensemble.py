@@ -46,10 +46,14 @@ def encode(model: TextClassifier, texts: Texts, target: Target, split: Split, ke
     probabilities = probabilities_of(model, texts[np.concatenate([split.seen, split.test])], classes)
     train, validation = np.flatnonzero(known & ~split.validation), np.flatnonzero(known & split.validation)
     if isinstance(model, LinearEncoder):
-        probabilities[train] = _over_all_classes(model, model.out_of_fold(texts[split.seen[train]], target.codes[train]), classes)
+        probabilities[train] = _over_all_classes(
+            model, model.out_of_fold(texts[split.seen[train]], target.codes[train]), classes
+        )
     shift = tune_shift(probabilities[validation], target.codes[validation])
     score = macro_f1(confusion(target.codes[validation], decide(probabilities[validation], shift), classes))
-    return Encoding(probabilities, shift, float(np.nan_to_num(score)), isinstance(model, LinearEncoder), model if keep else None)
+    return Encoding(
+        probabilities, shift, float(np.nan_to_num(score)), isinstance(model, LinearEncoder), model if keep else None
+    )
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,12 @@ class Ensemble:
 
 
 def fit_ensemble(
-    encodings: dict[str, np.ndarray], directs: list[Encoding], raw: pd.DataFrame, target: Target, validation: np.ndarray, seed: int
+    encodings: dict[str, np.ndarray],
+    directs: list[Encoding],
+    raw: pd.DataFrame,
+    target: Target,
+    validation: np.ndarray,
+    seed: int,
 ) -> Ensemble:
     """Every argument but `target` and `validation` has a row for each seen item and then each test item.
 
@@ -106,14 +115,19 @@ def fit_ensemble(
 
 def _weighted(encodings: dict[str, np.ndarray], weights: pd.DataFrame, variant: str) -> np.ndarray:
     return np.hstack(
-        [values * weights[[f"PC3:{name}" if variant == "PC3" else variant]].to_numpy() for name, values in encodings.items()]
+        [
+            values * weights[[f"PC3:{name}" if variant == "PC3" else variant]].to_numpy()
+            for name, values in encodings.items()
+        ]
     )
 
 
 def _stacked(base: np.ndarray, directs: list[Encoding], weights: pd.DataFrame, variants: Variants) -> np.ndarray:
-    """The direct scores, the encodings and the meta-features as inputs of their own. Skewed ones go in as logarithms."""
+    """Direct scores, encodings and meta-features as inputs of their own. Skewed ones go in as logarithms."""
     skewed = [name for name in ("TP1", "TP2", "WT1", "WT2", "TL1", "TL2") if name in variants.available]
     agreement = [name for name in weights if str(name).startswith("PC")]
     # In-sample scores would look better than they are and crowd the others out.
     logs = [np.log(direct.probabilities + 1e-4) for direct in [one for one in directs if one.out_of_fold] or directs]
-    return np.hstack([*(values[:, 1:] - values[:, :1] for values in logs), base, np.log(weights[skewed] + 1e-4), weights[agreement]])
+    return np.hstack(
+        [*(values[:, 1:] - values[:, :1] for values in logs), base, np.log(weights[skewed] + 1e-4), weights[agreement]]
+    )

@@ -51,18 +51,28 @@ def baseline_targets(result: Subjectivity, by_mean: bool) -> dict[str, Target]:
 
 def check_class_count(name: str, classes: int) -> None:
     if classes > MOST_CLASSES:
-        raise Refusal(f"“{name}” has {classes:,} different values, and models learn at most {MOST_CLASSES} classes. Group them first.")
+        raise Refusal(
+            f"“{name}” has {classes:,} different values, and models learn at most {MOST_CLASSES} classes. Group them"
+            " first."
+        )
 
 
 def check_text_count(groups: np.ndarray) -> None:
     if (texts := len(np.unique(groups))) < FEWEST_TEXTS:
-        raise Refusal(f"There {'is' if texts == 1 else 'are'} only {counted(texts, 'different text')} to learn from. Training needs at least {FEWEST_TEXTS}.")
+        raise Refusal(
+            f"There {'is' if texts == 1 else 'are'} only {counted(texts, 'different text')} to learn from. Training"
+            f" needs at least {FEWEST_TEXTS}."
+        )
 
 
 def why_unlearnable(target: Target, groups: np.ndarray, parts: int) -> str | None:
     counts = target.counts(groups)
     if len(counts) < 2:
-        return f"every item is “{counts.index[0]}”, so there is nothing to tell apart" if len(counts) else "no item has a value for it"
+        return (
+            f"every item is “{counts.index[0]}”, so there is nothing to tell apart"
+            if len(counts)
+            else "no item has a value for it"
+        )
     if (counts >= parts).sum() < 2:
         return f"{_rare(counts, parts)}, too few to split into {parts} parts"
     return None
@@ -70,9 +80,16 @@ def why_unlearnable(target: Target, groups: np.ndarray, parts: int) -> str | Non
 
 def note_on_rare_classes(name: str, target: Target, groups: np.ndarray, parts: int) -> list[str]:
     counts = target.counts(groups)
-    return [f"{name}: {_rare(counts, parts)}, too few to reach every part. Expect a low score there."] if counts.min() < parts else []
+    return (
+        [f"{name}: {_rare(counts, parts)}, too few to reach every part. Expect a low score there."]
+        if counts.min() < parts
+        else []
+    )
 
 
 def _rare(counts: pd.Series, parts: int) -> str:
     rare = counts[counts < parts]
-    return f"{listing(rare.index)} {'has only' if len(rare) == 1 else 'each have at most'} {counted(int(rare.max()), 'text')}"
+    return (
+        f"{listing(rare.index)} {'has only' if len(rare) == 1 else 'each have at most'}"
+        f" {counted(int(rare.max()), 'text')}"
+    )

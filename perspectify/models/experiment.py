@@ -64,7 +64,9 @@ class Experiment(ABC):
         """A rough forecast for this machine, without downloads or cached embeddings."""
         jobs, cores = self.jobs(), min(joblib.cpu_count(), 8)
         words = sum(len(text) for text in self.texts.strings) / 5
-        embedding = sum(8 + words * (3e-4 if "MiniLM" in name else 1.2e-3) for name in self.features() if name.startswith(EMBEDDING))
+        embedding = sum(
+            8 + words * (3e-4 if "MiniLM" in name else 1.2e-3) for name in self.features() if name.startswith(EMBEDDING)
+        )
         return float(5 + (2 * embedding + sum(job.seconds for job in jobs)) / min(cores, max(len(jobs), 2)))
 
     def prepare(self, progress: Progress) -> None:
@@ -72,7 +74,9 @@ class Experiment(ABC):
             if name.startswith(EMBEDDING):
                 progress("Loading the encoder, which downloads it the first time", 0)
                 strings, encoder = self.texts.strings.tolist(), name.removeprefix(EMBEDDING)
-                self.texts.features[name] = embed(strings, encoder, lambda share: progress("Embedding the texts", share))
+                self.texts.features[name] = embed(
+                    strings, encoder, lambda share: progress("Embedding the texts", share)
+                )
             self.texts.feature(name)
 
     def run(self, scheduler: str | None = None) -> dict[str, Any]:
@@ -114,9 +118,11 @@ def _cluster(scheduler: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise Refusal("Training on a cluster needs Dask. Install Perspectify with its extra: pip install '.[dask]'.") from None
+        raise Refusal(
+            "Training on a cluster needs Dask. Install Perspectify with its extra: pip install '.[dask]'."
+        ) from None
     try:
-        client = Client(scheduler, timeout=10)  # type: ignore[no-untyped-call]
+        client = Client(scheduler, timeout=10)
     except (OSError, ValueError):
         raise Refusal(f"No Dask scheduler answers at “{scheduler}”. Check the address, or train without one.") from None
     with client, joblib.parallel_config(backend="dask"):

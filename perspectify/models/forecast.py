@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perspectify.analysis.memory import remembered
+from perspectify.memory import remembered
 from perspectify.models.base import TextClassifier
 from perspectify.models.classical import ForestBaseline, LogisticBaseline, SvmBaseline
 from perspectify.models.kernel import LANDMARKS, KernelClassifier
@@ -25,7 +25,15 @@ def fit_seconds(model: TextClassifier, texts: Texts) -> float:
     if isinstance(model, WordClassifier):
         return 3 + tokens * 1e-4
     if isinstance(model, FineTuned):
-        size = 0.01 if "L-2" in model.encoder else 0.2 if "MiniLM" in model.encoder else 0.5 if "distil" in model.encoder else 1
+        size = (
+            0.01
+            if "L-2" in model.encoder
+            else 0.2
+            if "MiniLM" in model.encoder
+            else 0.5
+            if "distil" in model.encoder
+            else 1
+        )
         return len(model.batch_sizes) * len(model.learning_rates) * (5 + min(model.epochs, 5) * tokens * 5e-3 * size)
     if isinstance(model, LogisticBaseline):
         return (0.02 + tokens * 1e-6 * ("bow" in model.inputs)) * (8 if model.full_grid else 1)

@@ -40,14 +40,18 @@ def _probabilities(layers: list[np.ndarray], values: np.ndarray) -> np.ndarray:
     return np.asarray(softmax(values @ layers[-2].T + layers[-1].T, axis=1))
 
 
-def fit_heads(inputs: dict[str, np.ndarray], y: np.ndarray, classes: int, validation: np.ndarray, seed: int) -> dict[str, Head]:
+def fit_heads(
+    inputs: dict[str, np.ndarray], y: np.ndarray, classes: int, validation: np.ndarray, seed: int
+) -> dict[str, Head]:
     scales = {name: Standardiser().fit(values[~validation]) for name, values in inputs.items()}
     padded = np.zeros((len(inputs), max(values.shape[1] for values in inputs.values()), len(y)), np.float32)
     for position, (name, values) in enumerate(inputs.items()):
         padded[position, : values.shape[1]] = _standardised(scales[name], values).T
     layers, heads = _train(padded, y, classes, validation, seed), {}
     for position, name in enumerate(inputs):
-        heads[name] = _with_threshold(scales[name], [layer[position] for layer in layers], inputs[name][validation], y[validation])
+        heads[name] = _with_threshold(
+            scales[name], [layer[position] for layer in layers], inputs[name][validation], y[validation]
+        )
     return heads
 
 
@@ -55,7 +59,9 @@ def fit_linear_head(inputs: np.ndarray, y: np.ndarray, classes: int, validation:
     """For `stacked`, whose many inputs are mostly noise. A perceptron learns that noise."""
     scale = Standardiser().fit(inputs[~validation])
     no_words = sparse.csr_array((len(y), 0), dtype=np.float32)
-    _, weights = tune_logistic((no_words, _standardised(scale, inputs)), y, classes, validation, (0.001, 0.01, 0.1, 1.0))
+    _, weights = tune_logistic(
+        (no_words, _standardised(scale, inputs)), y, classes, validation, (0.001, 0.01, 0.1, 1.0)
+    )
     weights = np.vstack([np.zeros(len(weights)), weights.T])
     return _with_threshold(scale, [weights[:, :-1], weights[:, -1:]], inputs[validation], y[validation])
 
@@ -77,7 +83,9 @@ def _train(inputs: np.ndarray, y: np.ndarray, classes: int, validation: np.ndarr
         start = np.random.default_rng([seed, depth]).normal(0, 0.3, (fan_in, fan_out)).T
         parameters += [torch.tensor(np.tile(start, (heads, 1, 1)), dtype=torch.float32), torch.zeros(heads, fan_out, 1)]
     optimiser = torch.optim.AdamW([p.requires_grad_() for p in parameters], lr=1e-2, weight_decay=0.05, fused=True)
-    wanted = np.eye(classes, dtype=np.float32)[y].T * balanced_weights(y[~validation], classes).astype(np.float32)[:, None]
+    wanted = (
+        np.eye(classes, dtype=np.float32)[y].T * balanced_weights(y[~validation], classes).astype(np.float32)[:, None]
+    )
 
     def losses(values: torch.Tensor, weighted_truth: torch.Tensor) -> torch.Tensor:
         for depth in range(0, len(parameters), 2):
@@ -89,12 +97,15 @@ def _train(inputs: np.ndarray, y: np.ndarray, classes: int, validation: np.ndarr
         (torch.from_numpy(inputs.take(rows, axis=2)), torch.from_numpy(wanted.take(rows, axis=1)))
         for rows in np.array_split(order, max(1, len(order) // _BATCH))
     ]
-    held_out = torch.from_numpy(inputs.compress(validation, axis=2)), torch.from_numpy(wanted.compress(validation, axis=1))
+    held_out = (
+        torch.from_numpy(inputs.compress(validation, axis=2)),
+        torch.from_numpy(wanted.compress(validation, axis=1)),
+    )
     best, least, waited = [p.detach().clone() for p in parameters], torch.full((heads,), torch.inf), torch.zeros(heads)
     steps = min(max(_EPOCHS * len(batches), _FEWEST_STEPS), _MOST_STEPS)
     for step in range(1, steps + 1):
         optimiser.zero_grad()
-        losses(*batches[step % len(batches)]).sum().backward()  # type: ignore[no-untyped-call]
+        losses(*batches[step % len(batches)]).sum().backward()
         optimiser.step()
         if step % (steps // _CHECKS) == 0:
             with torch.no_grad():

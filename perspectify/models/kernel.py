@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from perspectify.analysis.memory import remembered
+from perspectify.memory import remembered
 from perspectify.models.base import Ratings, TextClassifier
 from perspectify.models.pretrained import MULTILINGUAL, NO_DOWNLOAD
 from perspectify.models.texts import EMBEDDING, Standardiser, Texts, Vocabulary
@@ -37,7 +37,9 @@ class Kernel:
         return [length] if self.encoder == NO_DOWNLOAD else [length, texts.feature(EMBEDDING + self.encoder)]
 
     def _points(self, texts: Texts) -> list[np.ndarray]:
-        return [scale.transform(v) / np.sqrt(v.shape[1]) for scale, v in zip(self.scales_, self._dense(texts), strict=True)]
+        return [
+            scale.transform(v) / np.sqrt(v.shape[1]) for scale, v in zip(self.scales_, self._dense(texts), strict=True)
+        ]
 
     def transform(self, texts: Texts) -> np.ndarray:
         blocks = np.array_split(np.arange(len(texts)), max(1, len(texts) // _ROWS_AT_ONCE))
@@ -66,7 +68,8 @@ class _Spectrum:
         """Landmark weights and leave-one-out predictions of centred targets, at the penalty that predicts best."""
         coordinates = self.basis.T @ targets
         residuals = [
-            (targets - self.basis @ (coordinates * (self.values / (self.values + penalty))[:, None])) / (1 - leverage[:, None])
+            (targets - self.basis @ (coordinates * (self.values / (self.values + penalty))[:, None]))
+            / (1 - leverage[:, None])
             for penalty, leverage in zip(_PENALTIES, self.leverage.T, strict=True)
         ]
         best = int(np.argmin([(residual**2).mean() for residual in residuals]))
@@ -83,7 +86,10 @@ def _spectrum(texts: Texts, encoder: str, seed: int) -> _Spectrum:
     if len(texts) > LANDMARKS:
         whitening = vectors / np.sqrt(values)
         values, rotation = _eigen(whitening.T @ (similarity.T @ similarity) @ whitening)
-        basis, to_weights = similarity @ (whitening @ rotation / np.sqrt(values)), whitening @ rotation * np.sqrt(values)
+        basis, to_weights = (
+            similarity @ (whitening @ rotation / np.sqrt(values)),
+            whitening @ rotation * np.sqrt(values),
+        )
     return _Spectrum(kernel, basis, values, to_weights, basis**2 @ (values[:, None] / (values[:, None] + _PENALTIES)))
 
 
@@ -105,7 +111,10 @@ class KernelClassifier(TextClassifier):
 
     def _fit(self, texts: Texts, y: np.ndarray, validation: np.ndarray, ratings: Ratings | None) -> None:
         texts.compute(self.features())
-        spectrum, ratings = _spectrum(texts, self.encoder, self.random_state), ratings or Ratings(np.eye(y.max() + 1)[y])
+        spectrum, ratings = (
+            _spectrum(texts, self.encoder, self.random_state),
+            ratings or Ratings(np.eye(y.max() + 1)[y]),
+        )
         centred = ratings.values - ratings.values.mean(axis=0)
         self.kernel_, (self.weights_, predicted) = spectrum.kernel, spectrum.ridge(centred)
         self.context_weights_ = None

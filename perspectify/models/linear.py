@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
-from perspectify.analysis.memory import remembered
+from perspectify.memory import remembered
 from perspectify.models.base import Ratings, TextClassifier, balanced_weights
 from perspectify.models.pretrained import NO_DOWNLOAD
 from perspectify.models.splits import deal, text_groups
@@ -55,7 +55,10 @@ def _train(inputs: Inputs, y: np.ndarray, classes: int, strength: float, start: 
     """Class-weighted logistic regression. scikit-learn would need the dense part stored as sparse, which is slow."""
     words, dense = inputs
     shape, by_word = (words.shape[1] + dense.shape[1] + 1, classes - 1), words.T
-    importance, wanted = balanced_weights(y, classes)[y].astype(np.float32)[:, None], np.eye(classes, dtype=np.float32)[y]
+    importance, wanted = (
+        balanced_weights(y, classes)[y].astype(np.float32)[:, None],
+        np.eye(classes, dtype=np.float32)[y],
+    )
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         weights = flat.reshape(shape)
@@ -63,15 +66,25 @@ def _train(inputs: Inputs, y: np.ndarray, classes: int, strength: float, start: 
         errors = (importance * (np.exp(logs) - wanted))[:, 1:]
         gradient = np.concatenate([by_word @ errors, dense.T @ errors, errors.sum(axis=0, keepdims=True)]).astype(float)
         gradient[:-1] += weights[:-1] / strength
-        return -(importance * wanted * logs).sum(dtype=float) + (weights[:-1] ** 2).sum() / (2 * strength), gradient.ravel()
+        return -(importance * wanted * logs).sum(dtype=float) + (weights[:-1] ** 2).sum() / (
+            2 * strength
+        ), gradient.ravel()
 
     options: Any = {"maxiter": 60, "ftol": 1e-5, "maxcor": 5}
     with warnings.catch_warnings(action="ignore"):
-        found = minimize(loss, np.zeros(shape).ravel() if start is None else start.ravel(), jac=True, method="L-BFGS-B", options=options)
+        found = minimize(
+            loss,
+            np.zeros(shape).ravel() if start is None else start.ravel(),
+            jac=True,
+            method="L-BFGS-B",
+            options=options,
+        )
     return np.asarray(found.x.reshape(shape))
 
 
-def tune_logistic(inputs: Inputs, y: np.ndarray, classes: int, validation: np.ndarray, strengths: tuple[float, ...]) -> tuple[float, np.ndarray]:
+def tune_logistic(
+    inputs: Inputs, y: np.ndarray, classes: int, validation: np.ndarray, strengths: tuple[float, ...]
+) -> tuple[float, np.ndarray]:
     """Loosen the penalty until the validation loss stops falling. Returns that strength and its weights."""
     train, held_out = _rows(inputs, ~validation), _rows(inputs, validation)
     importance, tried = balanced_weights(y, classes)[y[validation]], list[tuple[float, float, np.ndarray]]()
@@ -105,7 +118,10 @@ class LinearEncoder(TextClassifier):
         if len(self.classes_) == 1:
             return np.ones((len(y), 1))
         inputs, y = self.transformer_.transform(texts), np.searchsorted(self.classes_, y)
-        part, logits = deal(y, text_groups(texts.strings), _INNER_FOLDS, self.random_state), np.zeros((len(y), len(self.classes_)))
+        part, logits = (
+            deal(y, text_groups(texts.strings), _INNER_FOLDS, self.random_state),
+            np.zeros((len(y), len(self.classes_))),
+        )
         for fold in range(_INNER_FOLDS):
             weights = _train(_rows(inputs, part != fold), y[part != fold], len(self.classes_), self.strength_)
             logits[part == fold] = _logits(_rows(inputs, part == fold), weights)

@@ -29,18 +29,31 @@ def over_folds(scores: np.ndarray, folds: int) -> Estimate:
     scores = scores[np.isfinite(scores)]
     if len(scores) < 2:
         return Estimate(float(scores[0]), reason="one fold") if len(scores) else Estimate(reason="no test items")
-    return Estimate.from_error(scores.mean(), np.sqrt((1 / len(scores) + 1 / (folds - 1)) * scores.var(ddof=1)), len(scores) - 1)
+    return Estimate.from_error(
+        scores.mean(), np.sqrt((1 / len(scores) + 1 / (folds - 1)) * scores.var(ddof=1)), len(scores) - 1
+    )
 
 
 def paired_bootstrap(
-    truth: np.ndarray, predictions: dict[str, np.ndarray], groups: np.ndarray, classes: int, seed: int, draws: int = 1000
+    truth: np.ndarray,
+    predictions: dict[str, np.ndarray],
+    groups: np.ndarray,
+    classes: int,
+    seed: int,
+    draws: int = 1000,
 ) -> dict[str, np.ndarray]:
     """Each model's macro-F1, first as observed and then on the same resamples of whole texts."""
     group = np.unique(groups, return_inverse=True)[1]
     texts, random = group.max() + 1, np.random.default_rng(seed)
-    cells = np.concatenate([(n * classes + truth) * classes + predicted for n, predicted in enumerate(predictions.values())])
-    tally = sparse.csr_array((np.ones(len(cells)), (cells, np.tile(group, len(predictions)))), shape=(len(predictions) * classes**2, texts))
-    counts = [tally @ np.ones(texts)] + [tally @ np.bincount(random.integers(0, texts, texts), minlength=texts) for _ in range(draws)]
+    cells = np.concatenate(
+        [(n * classes + truth) * classes + predicted for n, predicted in enumerate(predictions.values())]
+    )
+    tally = sparse.csr_array(
+        (np.ones(len(cells)), (cells, np.tile(group, len(predictions)))), shape=(len(predictions) * classes**2, texts)
+    )
+    counts = [tally @ np.ones(texts)] + [
+        tally @ np.bincount(random.integers(0, texts, texts), minlength=texts) for _ in range(draws)
+    ]
     scores = macro_f1(np.reshape(counts, (draws + 1, len(predictions), classes, classes)))
     return dict(zip(predictions, scores.T, strict=True))
 
@@ -56,7 +69,11 @@ def tune_shift(probabilities: np.ndarray, y: np.ndarray) -> np.ndarray:
         rivals[:, moved] = -np.inf
         predicted = np.where(logs[:, moved] + steps[:, None] > rivals.max(axis=1), moved, rivals.argmax(axis=1))
         cells = (np.arange(len(steps))[:, None] * classes + y) * classes + predicted
-        shift[moved] = steps[macro_f1(np.bincount(cells.ravel(), minlength=len(steps) * classes**2).reshape(-1, classes, classes)).argmax()]
+        shift[moved] = steps[
+            macro_f1(
+                np.bincount(cells.ravel(), minlength=len(steps) * classes**2).reshape(-1, classes, classes)
+            ).argmax()
+        ]
     return shift
 
 

@@ -67,10 +67,14 @@ class MsweemExperiment(Experiment):
                     self.targets[question.name] = auxiliary
         self.auxiliaries = tuple(self.targets)[1:]
         if not self.auxiliaries:
-            raise Refusal(" ".join(["MSWEEM needs at least one auxiliary question other than the target.", *self.notes]))
+            raise Refusal(
+                " ".join(["MSWEEM needs at least one auxiliary question other than the target.", *self.notes])
+            )
         self.raw = raw_features(dataset, self.auxiliaries, settings.clock).iloc[self.items].reset_index(drop=True)
         self.splits = disjoint_tenths(self.targets[DIRECT].codes, self.groups, settings.repeats, settings.seed)
-        self.encoders = {name: make_encoder(name, settings) for name in settings.all_architectures}
+        self.encoders: dict[str, TextClassifier] = {
+            name: make_encoder(name, settings) for name in settings.all_architectures
+        }
         self.flagged_question = (own_question or dataset.question(study.question)).name
         if settings.annotator_ids:
             identified(votes_of(dataset, self.auxiliaries[0]), "the annotator-id baseline")
@@ -80,7 +84,11 @@ class MsweemExperiment(Experiment):
 
     def _sizes(self) -> list[int]:
         full = int((~self.splits[0].validation).sum())
-        return [size for size in _SMALLEST_TRAINING * 2 ** np.arange(12) if size < 0.8 * full] if self.settings.size_curve else []
+        return (
+            [size for doublings in range(12) if (size := _SMALLEST_TRAINING << doublings) < 0.8 * full]
+            if self.settings.size_curve
+            else []
+        )
 
     def _shrunk(self, split: Split, size: int) -> Split:
         """A stratified sample of the training part, with the same validation and test parts."""
@@ -101,20 +109,32 @@ class MsweemExperiment(Experiment):
         return jobs
 
     def _repeat_jobs(self, name: str, split: Split, keep: bool) -> list[Job]:
-        """A slow encoder's fits are jobs of their own, so that none is lost to an interruption. The rest waits for them."""
-        seen, share = {key: target[split.seen] for key, target in self.targets.items()}, len(split.seen) / len(self.texts)
+        """A slow encoder's fits are jobs of their own, so that none is lost to an interruption."""
+        seen, share = (
+            {key: target[split.seen] for key, target in self.targets.items()},
+            len(split.seen) / len(self.texts),
+        )
         quick = {key: model for key, model in self.encoders.items() if isinstance(model, LinearEncoder)}
         slow = {
             (architecture, key): Job(
-                f"{name}-{architecture}-{position}", encode, (clone(model), self.texts.only([]), target, split, keep),
-                share * fit_seconds(model, self.texts), isinstance(model, FineTuned),
+                f"{name}-{architecture}-{position}",
+                encode,
+                (clone(model), self.texts.only([]), target, split, keep),
+                share * fit_seconds(model, self.texts),
+                isinstance(model, FineTuned),
             )
-            for architecture, model in self.encoders.items() if architecture not in quick
+            for architecture, model in self.encoders.items()
+            if architecture not in quick
             for position, (key, target) in enumerate(seen.items())
-        }  # fmt: skip
-        repeat = Repeat(self.texts, seen, self.raw, split, quick, self.settings.per_architecture, keep, self.settings.seed)
+        }
+        repeat = Repeat(
+            self.texts, seen, self.raw, split, quick, self.settings.per_architecture, keep, self.settings.seed
+        )
         seconds = 2 + share * len(seen) * sum(fit_seconds(model, self.texts) for model in quick.values())
-        return [*slow.values(), Job(name, finish_repeat, (repeat,), seconds, needs={key: job.name for key, job in slow.items()})]
+        return [
+            *slow.values(),
+            Job(name, finish_repeat, (repeat,), seconds, needs={key: job.name for key, job in slow.items()}),
+        ]
 
     def _annotation_jobs(self, number: int, split: Split) -> list[Job]:
         jobs = []
@@ -122,7 +142,14 @@ class MsweemExperiment(Experiment):
             # A fresh copy, so that a job is not sent all that has been remembered about the dataset.
             votes, seen = votes_of(replace(self.study.dataset), name), self.targets[name][split.seen]
             if votes.annotator_count:
-                jobs.append(Job(f"mace-{number}-{position}", mace_predictions, (votes, self.items, seen, split), len(votes) * 1e-5))
+                jobs.append(
+                    Job(
+                        f"mace-{number}-{position}",
+                        mace_predictions,
+                        (votes, self.items, seen, split),
+                        len(votes) * 1e-5,
+                    )
+                )
             if self.settings.annotator_ids:
                 model = FineTuned(self.settings.annotator_ids, 3, (10,), (2e-5,), True, 3, self.settings.seed)
                 arguments = (model, with_annotator_ids(votes, self.items, self.texts), seen, split, False)
@@ -131,7 +158,9 @@ class MsweemExperiment(Experiment):
 
     def _flag_job(self) -> Job | None:
         """MSWEEM has no notion of subjectivity, so Predict gets it from the recommended model, without a download."""
-        settings = BaselineSettings(tasks=("subjectivity4", "subjectivity2"), encoder=NO_DOWNLOAD, seed=self.settings.seed)
+        settings = BaselineSettings(
+            tasks=("subjectivity4", "subjectivity2"), encoder=NO_DOWNLOAD, seed=self.settings.seed
+        )
         try:
             experiment = BaselineExperiment(replace(self.study, question=self.flagged_question), settings)
         except Refusal:

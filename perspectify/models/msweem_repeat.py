@@ -48,13 +48,15 @@ class MsweemPredictor:
     def predict(self, texts: list[str]) -> pd.DataFrame:
         inputs = Texts(texts)
         encoded = np.hstack([probabilities_of(model, inputs, classes) for model, classes in self.encoders])
-        labels = np.array(self.classes, object)[self.head.predict(encoded) if self.head else decide(encoded, self.shift)]
+        labels = np.array(self.classes, object)[
+            self.head.predict(encoded) if self.head else decide(encoded, self.shift)
+        ]
         return (self.flag or BaselinePredictor({}, {})).predict(texts).assign(label=labels)
 
 
 @dataclass(frozen=True)
 class RepeatResult:
-    """`encoder_predictions` has each architecture's test predictions for each question; `best` the chosen architecture."""
+    """`encoder_predictions` is by question and architecture, on the test items. `best` is validation's choice."""
 
     ensembles: dict[str, Ensemble]
     encoder_predictions: dict[str, dict[str, np.ndarray]]
@@ -71,7 +73,7 @@ def finish_repeat(repeat: Repeat, slow_encodings: dict[tuple[str, str], Encoding
         for name, labels in repeat.targets.items()
     } | (slow_encodings or {})
     architectures = list(dict.fromkeys(architecture for architecture, _ in encodings))
-    best = {name: max(architectures, key=lambda a: encodings[a, name].validation_f1) for name in repeat.targets}  # noqa: B023
+    best = {name: max(architectures, key=lambda a: encodings[a, name].validation_f1) for name in repeat.targets}
     choices = {BEST: best}
     if repeat.per_architecture:
         choices |= {architecture: dict.fromkeys(best, architecture) for architecture in architectures}
@@ -84,12 +86,19 @@ def finish_repeat(repeat: Repeat, slow_encodings: dict[tuple[str, str], Encoding
     return RepeatResult(
         ensembles,
         {
-            name: {a: decide(encodings[a, name].probabilities[len(split.seen) :], encodings[a, name].shift) for a in architectures}
+            name: {
+                a: decide(encodings[a, name].probabilities[len(split.seen) :], encodings[a, name].shift)
+                for a in architectures
+            }
             for name in repeat.targets
         },
         best,
         sorted({architecture for architecture, name in used if not encodings[architecture, name].out_of_fold}),
-        _predictors({name: encodings[a, name] for name, a in best.items()}, ensembles[BEST], target) if repeat.keep else {},
+        (
+            _predictors({name: encodings[a, name] for name, a in best.items()}, ensembles[BEST], target)
+            if repeat.keep
+            else {}
+        ),
     )
 
 

@@ -28,7 +28,9 @@ class _Scorer:
         target = self.targets[question][self.tested]
         known, names = target.codes >= 0, [name for name in repeats[0] if all(name in repeat for repeat in repeats)]
         pooled = {name: np.concatenate([repeat[name] for repeat in repeats])[known] for name in names}
-        return paired_bootstrap(target.codes[known], pooled, self.groups[self.tested][known], len(target.classes), self.seed)
+        return paired_bootstrap(
+            target.codes[known], pooled, self.groups[self.tested][known], len(target.classes), self.seed
+        )
 
     def ensembles(self, ensembles: list[Ensemble]) -> dict[str, np.ndarray]:
         return self.draws(DIRECT, [ensemble.predictions for ensemble in ensembles])
@@ -44,16 +46,24 @@ def _row(draws: np.ndarray, **names: Any) -> dict[str, Any]:
 
 
 def summarise_msweem(
-    results: Mapping[str, Any], targets: dict[str, Target], splits: list[Split], groups: np.ndarray, sizes: list[int], seed: int
+    results: Mapping[str, Any],
+    targets: dict[str, Target],
+    splits: list[Split],
+    groups: np.ndarray,
+    sizes: list[int],
+    seed: int,
 ) -> dict[str, Any]:
     scorer, numbers = _Scorer(targets, splits, groups, seed), range(len(splits))
     repeats: list[RepeatResult] = [results[f"repeat-{number}"] for number in numbers]
     ensembles = [repeat.ensembles[BEST] for repeat in repeats]
     draws = scorer.ensembles(ensembles)
-    by_size = {int(size): scorer.ensembles([results[f"size-{size}-{n}"].ensembles[BEST] for n in numbers]) for size in sizes}
+    by_size = {
+        int(size): scorer.ensembles([results[f"size-{size}-{n}"].ensembles[BEST] for n in numbers]) for size in sizes
+    }
     by_size |= {int((~splits[0].validation).sum()): draws} if sizes else {}
     by_architecture = {
-        title: draws if title == BEST else scorer.ensembles([repeat.ensembles[title] for repeat in repeats]) for title in repeats[0].ensembles
+        title: draws if title == BEST else scorer.ensembles([repeat.ensembles[title] for repeat in repeats])
+        for title in repeats[0].ensembles
     }
     behaviour, length = _verdict(draws, ensembles, ""), _verdict(draws, ensembles, " length")
     in_sample = sorted({name for repeat in repeats for name in repeat.in_sample})
@@ -67,28 +77,46 @@ def summarise_msweem(
         "behaviour": behaviour,
         "length": length,
         **_auxiliaries(scorer, results, repeats, splits),
-        "ablation": [_row(draws[name] - draws["base"], without=name.removeprefix("without ")) for name in draws if name.startswith("without ")],
+        "ablation": [
+            _row(draws[name] - draws["base"], without=name.removeprefix("without "))
+            for name in draws
+            if name.startswith("without ")
+        ],
         "architectures": _compared(by_architecture, "architecture"),
         "size_curve": _compared(by_size, "items"),
         "confusion": {
-            name: confusion(truth.codes, np.concatenate([e.predictions[name] for e in ensembles]), len(truth.classes)).tolist()
+            name: (
+                confusion(
+                    truth.codes, np.concatenate([e.predictions[name] for e in ensembles]), len(truth.classes)
+                ).tolist()
+            )
             for name in ("stacked", "selected", "base", "direct")
             if name in draws
         },
-        "notes": [
-            f"{listing(in_sample)} cost too much to refit, so the heads learned from probabilities that these encoders "
-            "gave their own training items. Those are too sure, which can cost the ensemble some accuracy."
-        ]
-        * bool(in_sample),
+        "notes": (
+            [
+                f"{listing(in_sample)} cost too much to refit, so the heads learned from probabilities that these"
+                " encoders gave their own training items. Those are too sure, which can cost the ensemble some"
+                " accuracy."
+            ]
+            * bool(in_sample)
+        ),
     }
 
 
 def _compared(settings: dict[Any, dict[str, np.ndarray]], key: str) -> list[dict[str, Any]]:
     names = ("base", "selected", "direct", "stacked")
-    return [_row(draws[name], **{key: setting}, name=name) for setting, draws in settings.items() for name in names if name in draws]
+    return [
+        _row(draws[name], **{key: setting}, name=name)
+        for setting, draws in settings.items()
+        for name in names
+        if name in draws
+    ]
 
 
-def _auxiliaries(scorer: _Scorer, results: Mapping[str, Any], repeats: list[RepeatResult], splits: list[Split]) -> dict[str, Any]:
+def _auxiliaries(
+    scorer: _Scorer, results: Mapping[str, Any], repeats: list[RepeatResult], splits: list[Split]
+) -> dict[str, Any]:
     chosen, encoders = [], []
     for position, question in enumerate(list(scorer.targets)[1:]):
         predictions = []
@@ -111,12 +139,18 @@ def _verdict(draws: dict[str, np.ndarray], ensembles: list[Ensemble], family: st
     """Each repeat picks its own variant, since one repeat's validation items are another's test items."""
     subject = "text length" if family else "annotator behaviour"
     if "selected" + family not in draws:
-        return {"selected": None, "helps": None, "verdict": f"Weighting by {subject} could not be tested: no such variant is available."}
+        return {
+            "selected": None,
+            "helps": None,
+            "verdict": f"Weighting by {subject} could not be tested: no such variant is available.",
+        }
     picks = [ensemble.chosen["selected" + family] for ensemble in ensembles]
     selected = draws["selected" + family]
     over_base, over_shuffled = _estimate(selected - draws["base"]), _estimate(selected - draws["shuffled" + family])
     helps = over_base.above_zero and over_shuffled.above_zero
-    finding = f"Weighting by {subject} helps" if helps else f"Weighting by {subject} shows no gain that stands clear of noise"
+    finding = (
+        f"Weighting by {subject} helps" if helps else f"Weighting by {subject} shows no gain that stands clear of noise"
+    )
     commonest, times = Counter(picks).most_common(1)[0]
     return {
         "selected": commonest,
@@ -126,7 +160,7 @@ def _verdict(draws: dict[str, np.ndarray], ensembles: list[Ensemble], family: st
         "over_base": over_base.interval(),
         "over_shuffled": over_shuffled.interval(),
         "verdict": (
-            f"{finding}. The variant picked on validation ({commonest} in {times} of {len(picks)} repeats) changes macro-F1 "
-            f"by {over_base:+.3f} against no weights, and by {over_shuffled:+.3f} against shuffled weights."
+            f"{finding}. The variant picked on validation ({commonest} in {times} of {len(picks)} repeats) changes"
+            f" macro-F1 by {over_base:+.3f} against no weights, and by {over_shuffled:+.3f} against shuffled weights."
         ),
     }

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from perspectify.analysis.labels import Method, hard_labels
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.votes import votes_of
 from perspectify.dataset import Dataset
 from perspectify.errors import Refusal, listing
+from perspectify.memory import remembered
 from perspectify.models.examples import MOST_CLASSES, Target, check_class_count
 from perspectify.question import Question, label_key
 
@@ -36,10 +36,14 @@ def column_target(cells: pd.Series, cut: float | str | None) -> Target:
         spelling = {label_key(value): value for value in sorted(values, reverse=True) if value}
         check_class_count(str(cells.name), len(spelling))
         keys = sorted(spelling)
-        return Target(tuple(spelling[key] for key in keys), pd.Index(keys).get_indexer(pd.Index(map(label_key, values)))[codes])
+        return Target(
+            tuple(spelling[key] for key in keys), pd.Index(keys).get_indexer(pd.Index(map(label_key, values)))[codes]
+        )
     numbers = pd.to_numeric(cells, errors="coerce")
     if len(words := cells[numbers.isna() & ~cells.isin(["", "NA"])]):
-        raise Refusal(f"“{cells.name}” cannot be cut at a value, since it holds {listing(words.unique(), 3)}, which is no number.")
+        raise Refusal(
+            f"“{cells.name}” cannot be cut at a value, since it holds {listing(words.unique(), 3)}, which is no number."
+        )
     limit = numbers.mean() if cut is None or isinstance(cut, str) else cut
     return Target((f"below {limit:.4g}", f"{limit:.4g} or more"), np.where(numbers.isna(), -1, numbers >= limit))
 
@@ -49,7 +53,9 @@ def find_target(dataset: Dataset, name: str, cut: float | str | None, method: Me
     columns = {column.casefold(): column for column in dataset.item_columns}
     column = columns.get(name.casefold(), columns.get(name.casefold().removeprefix("input.")))
     if column and name not in [question.name for question in dataset.questions]:
-        return column_target(dataset.items[column], cut), next((q for q in dataset.questions if q.published == column), None)
+        return column_target(dataset.items[column], cut), next(
+            (q for q in dataset.questions if q.published == column), None
+        )
     try:
         question = dataset.question(name)
     except Refusal:
@@ -67,5 +73,12 @@ def target_candidates(dataset: Dataset) -> list[str]:
     """What could be predicted, likeliest first: outcome columns with few classes, then numbers, then the questions."""
     labels = {name for question in dataset.questions for name in (question.gold, question.published)}
     classes = {name: dataset.items[name].nunique() for name in dataset.item_columns}
-    usable = [name for name, count in classes.items() if count > 1 and (count <= MOST_CLASSES or is_quantity(dataset.items[name]))]
-    return [*sorted(usable, key=lambda name: (name in labels, classes[name])), *(question.name for question in dataset.questions)]
+    usable = [
+        name
+        for name, count in classes.items()
+        if count > 1 and (count <= MOST_CLASSES or is_quantity(dataset.items[name]))
+    ]
+    return [
+        *sorted(usable, key=lambda name: (name in labels, classes[name])),
+        *(question.name for question in dataset.questions),
+    ]

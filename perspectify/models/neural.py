@@ -41,14 +41,19 @@ class WordClassifier(TextClassifier):
         # A small dataset makes few steps per epoch, and must be given more epochs to show progress.
         patience = max(3, 100 * 128 // len(y))
         schedule = Schedule(self.epochs, batch_size=128, patience=patience, warm_up=False, seed=self.random_state)
-        self.weights_, _ = train(network, optimiser, self._sequences(texts), y, validation, balanced_weights(y, y.max() + 1), schedule)
+        self.weights_, _ = train(
+            network, optimiser, self._sequences(texts), y, validation, balanced_weights(y, y.max() + 1), schedule
+        )
 
     def _scores(self, texts: Texts) -> np.ndarray:
         return self._network().load(self.weights_).probabilities(self._sequences(texts))
 
     def _sequences(self, texts: Texts) -> list[list[int]]:
         index = {word: position for position, word in enumerate(self.words_.split(), start=_UNKNOWN + 1)}
-        return [[index.get(word, _UNKNOWN) for word in _WORD.findall(text.lower())[:_MOST_WORDS]] or [_UNKNOWN] for text in texts.strings]
+        return [
+            [index.get(word, _UNKNOWN) for word in _WORD.findall(text.lower())[:_MOST_WORDS]] or [_UNKNOWN]
+            for text in texts.strings
+        ]
 
     def _network(self) -> "Network":
         from perspectify.models.networks import WordNetwork
@@ -104,7 +109,11 @@ class FineTuned(TextClassifier):
         from perspectify.models.training import Network
 
         tokenizer, model = load_pretrained(
-            self.encoder, "AutoModelForSequenceClassification", num_labels=len(self.classes_), ignore_mismatched_sizes=True, dtype="float32"
+            self.encoder,
+            "AutoModelForSequenceClassification",
+            num_labels=len(self.classes_),
+            ignore_mismatched_sizes=True,
+            dtype="float32",
         )
 
         def logits(batch: list[list[int]]) -> "torch.Tensor":

@@ -47,7 +47,9 @@ def load_pretrained(name: str, auto_class: str = "AutoModel", **options: Any) ->
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
     except (OSError, ValueError) as error:
         if "trust_remote_code" in str(error):
-            raise Refusal(f"“{name}” needs to run code of its own, which Perspectify never does. Choose another model.") from None
+            raise Refusal(
+                f"“{name}” needs to run code of its own, which Perspectify never does. Choose another model."
+            ) from None
         raise Refusal(
             f"The model “{name}” could not be loaded: there is no network, or no model or folder has that name. "
             f"These need no download: the encoder “{NO_DOWNLOAD}” for the recommended model, the LR, SVM and RF "

@@ -9,13 +9,19 @@ from perspectify.models.pretrained import MULTILINGUAL
 
 Task = Literal["label", "subjectivity4", "subjectivity2"]
 TASKS: tuple[Task, ...] = get_args(Task)
-TASK_TITLES = {"label": "Hard label", "subjectivity4": "Subjectivity, 4 classes", "subjectivity2": "Subjectivity, 2 classes"}
+TASK_TITLES = {
+    "label": "Hard label",
+    "subjectivity4": "Subjectivity, 4 classes",
+    "subjectivity2": "Subjectivity, 2 classes",
+}
 Model = Literal[
     "recommended", "majority", "lr-length", "lr-bow", "lr-length+bow", "svm-length", "svm-bow", "svm-length+bow",
     "rf-length", "rf-bow", "rf-length+bow", "transformer",
 ]  # fmt: skip
 MODELS: tuple[Model, ...] = get_args(Model)
-Architecture = Literal["tfidf", "frozen", "cnn", "lstm", "lstm-attention", "bilstm", "bert", "distilbert", "xlnet", "roberta"]
+Architecture = Literal[
+    "tfidf", "frozen", "cnn", "lstm", "lstm-attention", "bilstm", "bert", "distilbert", "xlnet", "roberta"
+]
 ARCHITECTURES: tuple[Architecture, ...] = get_args(Architecture)
 CHECKPOINTS = {
     "bert": "google-bert/bert-base-uncased",
@@ -66,7 +72,8 @@ class BaselineSettings(_Settings):
 class MsweemSettings(_Settings):
     """`target` is a question or an item column; a numeric one is cut at `cut`, by default its mean.
 
-    `checkpoints` replaces an architecture's pretrained model. `annotator_ids` names the model for Geva et al.'s baseline.
+    `checkpoints` replaces an architecture's pretrained model.
+    `annotator_ids` names the model for Geva et al.'s baseline.
     """
 
     kind: Literal["msweem"] = "msweem"

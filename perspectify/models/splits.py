@@ -39,12 +39,14 @@ def validation_mask(y: np.ndarray, groups: np.ndarray, seed: int) -> np.ndarray:
 
 def cross_validation(y: np.ndarray, groups: np.ndarray, folds: int, repeats: int, seed: int) -> list[Split]:
     """70/10/20 with five folds."""
-    splits = []
+    splits: list[Split] = []
     for repeat in range(repeats):
         part = deal(y, groups, folds, seed + repeat)
         for fold in range(folds):
             seen = np.flatnonzero(part != fold)
-            splits.append(Split(seen, validation_mask(y[seen], groups[seen], seed + len(splits)), np.flatnonzero(part == fold)))
+            splits.append(
+                Split(seen, validation_mask(y[seen], groups[seen], seed + len(splits)), np.flatnonzero(part == fold))
+            )
     return splits
 
 

@@ -38,7 +38,9 @@ class Texts:
             if name == "length":
                 self.features[name] = token_counts(pd.Series(self.strings, dtype=object)).astype(float)
             elif name in _HASHED:
-                hasher = HashingVectorizer(n_features=2**31 - 2, alternate_sign=False, norm=None, dtype=np.float32, **_HASHED[name])
+                hasher = HashingVectorizer(
+                    n_features=2**31 - 2, alternate_sign=False, norm=None, dtype=np.float32, **_HASHED[name]
+                )
                 self.features[name] = sparse.csr_array(hasher.transform(self.strings))
             else:
                 self.features[name] = embed(self.strings.tolist(), name.removeprefix(EMBEDDING))

@@ -23,7 +23,9 @@ class Network:
         self.module.eval()
         batches = batches_by_length(np.array([len(ids) for ids in sequences]))
         with torch.inference_mode():
-            parts = [self.logits([sequences[row] for row in rows]).float().softmax(dim=1).cpu().numpy() for rows in batches]
+            parts = [
+                self.logits([sequences[row] for row in rows]).float().softmax(dim=1).cpu().numpy() for rows in batches
+            ]
         return np.concatenate(parts)[np.argsort(np.concatenate(batches))]
 
     def weights(self) -> Weights:
@@ -54,26 +56,37 @@ def train(
     schedule: Schedule,
 ) -> tuple[Weights, float]:
     """The weights of the epoch with the best validation macro-F1, and that score."""
-    random, rows, lengths = np.random.default_rng(schedule.seed), np.flatnonzero(~validation), np.array([len(s) for s in sequences])
+    random, rows, lengths = (
+        np.random.default_rng(schedule.seed),
+        np.flatnonzero(~validation),
+        np.array([len(s) for s in sequences]),
+    )
     held_out = [sequences[row] for row in np.flatnonzero(validation)]
     steps = schedule.epochs * -(-len(rows) // schedule.batch_size)
     rate = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.06 * steps + 1), 1 - step / steps) if schedule.warm_up else 1.0
     )
-    importance, wanted = torch.tensor(class_weights[y], dtype=torch.float32, device=device()), torch.tensor(y, device=device())
+    importance, wanted = (
+        torch.tensor(class_weights[y], dtype=torch.float32, device=device()),
+        torch.tensor(y, device=device()),
+    )
     best, best_score, best_epoch = Weights(), -1.0, 0
     for epoch in range(schedule.epochs):
         network.module.train()
         for batch in _shuffled_batches(rows, lengths, schedule.batch_size, random):
-            losses = torch.nn.functional.cross_entropy(network.logits([sequences[row] for row in batch]).float(), wanted[batch], reduction="none")
+            losses = torch.nn.functional.cross_entropy(
+                network.logits([sequences[row] for row in batch]).float(), wanted[batch], reduction="none"
+            )
             optimiser.zero_grad()
-            (losses * importance[batch]).mean().backward()  # type: ignore[no-untyped-call]
+            (losses * importance[batch]).mean().backward()
             torch.nn.utils.clip_grad_norm_(network.module.parameters(), 1.0)
             optimiser.step()
             rate.step()
         score = float(epoch)
         if held_out:
-            score = float(macro_f1(confusion(y[validation], network.probabilities(held_out).argmax(axis=1), len(class_weights))))
+            score = float(
+                macro_f1(confusion(y[validation], network.probabilities(held_out).argmax(axis=1), len(class_weights)))
+            )
         if score > best_score + 0.001:
             best, best_score, best_epoch = network.weights(), score, epoch
         elif epoch - best_epoch >= schedule.patience:
@@ -81,7 +94,9 @@ def train(
     return best, best_score
 
 
-def _shuffled_batches(rows: np.ndarray, lengths: np.ndarray, size: int, random: np.random.Generator) -> list[np.ndarray]:
+def _shuffled_batches(
+    rows: np.ndarray, lengths: np.ndarray, size: int, random: np.random.Generator
+) -> list[np.ndarray]:
     """Batches of roughly like length. The jitter keeps them from being the same in every epoch, or all of one class."""
     rows = rows[np.argsort(lengths[rows] * random.lognormal(0, 0.15, len(rows)))]
     return [rows[start : start + size] for start in random.permutation(np.arange(0, len(rows), size))]

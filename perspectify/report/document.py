@@ -4,6 +4,7 @@ import importlib.metadata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from typing import TypeAlias
 
 import jinja2
 import pandas as pd
@@ -26,7 +27,7 @@ from perspectify.report import findings
 from perspectify.report.run_findings import run_sentence, run_settings, score_table
 from perspectify.workspace.pseudonyms import pseudonyms
 
-Block = str | go.Figure | pd.DataFrame
+Block: TypeAlias = str | go.Figure | pd.DataFrame
 _MOST_RUNS = 4
 
 
@@ -156,8 +157,14 @@ def _settings(study: Study, names: Callable[[list[str]], list[str]]) -> dict[str
     files = [names([file])[0] if file in people else file for file in files]
     return {
         "Files": f"{', '.join(files)} ({format_title(dataset)})",
-        "Size": ", ".join(counted(n, noun) for n, noun in ((len(votes.items), "item"), (votes.annotator_count, "annotator"), (len(votes), "judgment")) if n),
-        "Labels": f"{votes.question.kind}: " + ", ".join(votes.question.labels[:30]) + (", …" if len(votes.question.labels) > 30 else ""),
+        "Size": ", ".join(
+            counted(n, noun)
+            for n, noun in ((len(votes.items), "item"), (votes.annotator_count, "annotator"), (len(votes), "judgment"))
+            if n
+        ),
+        "Labels": f"{votes.question.kind}: "
+        + ", ".join(votes.question.labels[:30])
+        + (", …" if len(votes.question.labels) > 30 else ""),
         "Hard label": METHOD_TITLES[study.method],
         "Cut-offs": " and ".join(f"{cutoff:.3g}" for cutoff in study.subjectivity.cutoffs),
         "Exclusions": "; ".join(excluded) or "none",

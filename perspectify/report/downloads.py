@@ -10,7 +10,11 @@ def to_csv(table: pd.DataFrame, real_ids: bool = False) -> bytes:
     """The byte-order mark makes Excel read accents right. An `annotator` column gets pseudonyms unless `real_ids`."""
     if "annotator" in table and not real_ids:
         table = table.assign(annotator=pseudonyms(table["annotator"]))
-    safe = table.apply(lambda column: column if pd.api.types.is_numeric_dtype(column) else _as_text(column)) if len(table) else table
+    safe = (
+        table.apply(lambda column: column if pd.api.types.is_numeric_dtype(column) else _as_text(column))
+        if len(table)
+        else table
+    )
     header = _as_text(pd.Series(table.columns)).tolist()
     return safe.to_csv(index=False, header=header, lineterminator="\r\n", float_format="%.12g").encode("utf-8-sig")
 

@@ -32,7 +32,9 @@ def subjectivity_sentence(study: Study) -> str:
     result = study.subjectivity
     share, counts = result.subjective_share, result.class_counts
     if share.value is None:
-        raise Refusal("Subjectivity is undefined, since no item was judged twice. Upload more annotators' work on the same items.")
+        raise Refusal(
+            "Subjectivity is undefined, since no item was judged twice. Upload more annotators' work on the same items."
+        )
     return (
         f"{share:.0%} of the items depend on who reads them: {counts.iloc[2:].sum():,} of {counts.sum():,} are "
         f"rather subjective or subjective. On {counted(int(counts.iloc[0]), 'item')}, everyone agreed."
@@ -61,19 +63,29 @@ def length_sentence(study: Study) -> str:
     rho = correlations["subjectivity"]
     if rho.value is None:
         return f"Length cannot be related to subjectivity, since {rho.reason}."
-    trend = "Longer texts are more subjective" if rho.above_zero else "Longer texts are less subjective" if rho.below_zero else "Length shows no clear relation to subjectivity"
-    return f"{trend}: Spearman's correlation is {rho:+.2f}. With the hard label it is {correlations['hard label']:+.2f}."
+    trend = (
+        "Longer texts are more subjective"
+        if rho.above_zero
+        else "Longer texts are less subjective"
+        if rho.below_zero
+        else "Length shows no clear relation to subjectivity"
+    )
+    return (
+        f"{trend}: Spearman's correlation is {rho:+.2f}. With the hard label it is {correlations['hard label']:+.2f}."
+    )
 
 
 def annotators_sentence(study: Study) -> str:
     table = annotator_table(study.votes)
     counts = table["profile"].value_counts()
     if counts.get(UNKNOWN, 0) == len(table):
-        few = not (table["why"] == WEAK_CONSENSUS).any()
-        return f"No annotator can be singled out: {'none shares enough items with others' if few else 'the group has too little consensus to measure anyone against'}."
+        if (table["why"] == WEAK_CONSENSUS).any():
+            return f"No annotator can be singled out. {WEAK_CONSENSUS}"
+        return "No annotator can be singled out: none shares enough items with others."
     sentence = (
-        f"Of {counted(len(table), 'annotator')}, {counts.get(UNRELIABLE, 0)} gave answers that carry no information, "
-        f"{counts.get(MINORITY, 0)} held a consistent minority view, and {counts.get(NOISY, 0)} followed the group only loosely."
+        f"Of {counted(len(table), 'annotator')}, {counts.get(UNRELIABLE, 0)} gave answers that carry no information,"
+        f" {counts.get(MINORITY, 0)} held a consistent minority view, and {counts.get(NOISY, 0)} followed the group"
+        " only loosely."
     )
     return sentence + (f" For {counts[UNKNOWN]} there are too few judgments to tell." if UNKNOWN in counts else "")
 
@@ -81,14 +93,29 @@ def annotators_sentence(study: Study) -> str:
 def speeding_sentence(study: Study) -> str:
     speeding = speeding_of(study.votes)
     gap = speeding.gap
-    finding = "Haste cost quality" if gap.below_zero else "Quick answers were better" if gap.above_zero else "There is no clear sign that haste cost quality"
-    return f"{finding}: in the fastest tenth of judgments (up to {speeding.seconds:.3g} s), alignment differs from the rest by {gap:+.3f}."
+    finding = (
+        "Haste cost quality"
+        if gap.below_zero
+        else "Quick answers were better"
+        if gap.above_zero
+        else "There is no clear sign that haste cost quality"
+    )
+    return (
+        f"{finding}: in the fastest tenth of judgments (up to {speeding.seconds:.3g} s), alignment differs from the"
+        f" rest by {gap:+.3f}."
+    )
 
 
 def fatigue_sentence(study: Study) -> str:
     fatigue = fatigue_of(study.votes)
     effect = fatigue.alignment_effect
-    finding = "People tired" if effect.below_zero else "People warmed up" if effect.above_zero else "There is no clear sign of fatigue"
+    finding = (
+        "People tired"
+        if effect.below_zero
+        else "People warmed up"
+        if effect.above_zero
+        else "There is no clear sign of fatigue"
+    )
     return (
         f"{finding}: each doubling of the items done in a sitting changed alignment by {effect:+.3f}, "
         f"and the time per item by {fatigue.time_effect:+.0%}."
@@ -96,10 +123,20 @@ def fatigue_sentence(study: Study) -> str:
 
 
 def gold_sentence(study: Study) -> str:
-    accuracies = {METHOD_TITLES[method]: share for method, share in method_accuracies(study.votes).items() if share.value is not None}
+    accuracies = {
+        METHOD_TITLES[method]: share
+        for method, share in method_accuracies(study.votes).items()
+        if share.value is not None
+    }
     if not accuracies:
-        raise Refusal("This question has no gold labels. On the Data page, choose their column or add a second table with them.")
-    return "Hard labels that match the gold labels: " + "; ".join(f"{title} {share:.1%}" for title, share in accuracies.items()) + "."
+        raise Refusal(
+            "This question has no gold labels. On the Data page, choose their column or add a second table with them."
+        )
+    return (
+        "Hard labels that match the gold labels: "
+        + "; ".join(f"{title} {share:.1%}" for title, share in accuracies.items())
+        + "."
+    )
 
 
 def runs_of(study: Study) -> list[Run]:
@@ -130,20 +167,30 @@ def main_findings(study: Study) -> list[Finding]:
     findings = [
         _finding("Which items depend on who reads them?", "subjectivity", study, subjectivity_sentence),
         _finding(
-            "Can I trust these labels, and these annotators?", "annotators" if study.votes.annotator_count else "subjectivity", study,
-            agreement_sentence, gold_sentence, annotators_sentence, speeding_sentence, fatigue_sentence,
+            "Can I trust these labels, and these annotators?",
+            "annotators" if study.votes.annotator_count else "subjectivity",
+            study,
+            agreement_sentence,
+            gold_sentence,
+            annotators_sentence,
+            speeding_sentence,
+            fatigue_sentence,
         ),
         _finding(
-            "Were Masters better than regular workers?" if "masters" in cohorts else "Did one cohort do better?", "cohorts", study,
+            "Were Masters better than regular workers?" if "masters" in cohorts else "Did one cohort do better?",
+            "cohorts",
+            study,
             lambda study: compare_cohorts(study.votes, None, "work_time", False).verdict,
         ),
-    ]  # fmt: skip
+    ]
     for kind, question, untrained in (
         ("baseline", "Can a model learn the label, and warn me about matters of opinion?", _untrained),
         ("msweem", "Does annotator behaviour help to predict my outcome?", lambda study: msweem_advice(study.votes)),
     ):
         run = _latest(study, kind)
-        findings.append(Finding(question, [run_sentence(run)], "results") if run else _finding(question, "train", study, untrained))
+        findings.append(
+            Finding(question, [run_sentence(run)], "results") if run else _finding(question, "train", study, untrained)
+        )
     return findings
 
 

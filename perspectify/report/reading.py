@@ -41,5 +41,7 @@ def first_items(dataset: Dataset, count: int = 5, questions: int = 6) -> pd.Data
         if len(dataset.judgments_of(question)):
             votes = votes_of(dataset, question.name)
             shown = np.flatnonzero(votes.items < count)
-            table[f"votes: {question.name}"] = pd.Series(describe_votes(votes, shown), index=votes.items[shown], dtype="str")
+            table[f"votes: {question.name}"] = pd.Series(
+                describe_votes(votes, shown), index=votes.items[shown], dtype="str"
+            )
     return table

@@ -47,8 +47,9 @@ def run_sentence(run: Run) -> str:
 
 def handing_over_sentence(handing: Row) -> str:
     return (
-        f"On held-out items the model flags {handing['flagged']:.0%} for a person to judge. It is right on "
-        f"{estimate(handing['accuracy_kept']):.0%} of those that it keeps, and on {estimate(handing['curve'][0]):.0%} of all."
+        f"On held-out items the model flags {handing['flagged']:.0%} for a person to judge. It is right on"
+        f" {estimate(handing['accuracy_kept']):.0%} of those that it keeps, and on {estimate(handing['curve'][0]):.0%}"
+        " of all."
     )
 
 
@@ -57,7 +58,9 @@ def score_table(run: Run) -> pd.DataFrame:
     table = pd.DataFrame(run.summary["results"])
     if run.settings.kind == "msweem":
         return table.rename(columns={"name": "model"}).assign(what=table["name"].map(CONTROLS | VARIANTS))
-    table = table.rename(columns={"macro_f1_low": "low", "macro_f1_high": "high"}).assign(task=table["task"].map(TASK_TITLES))
+    table = table.rename(columns={"macro_f1_low": "low", "macro_f1_high": "high"}).assign(
+        task=table["task"].map(TASK_TITLES)
+    )
     return table[["task", "model", "macro_f1", "low", "high", "macro_f1_sd", "accuracy", "accuracy_sd"]]
 
 
@@ -77,14 +80,18 @@ def side_by_side(runs: list[Run]) -> pd.DataFrame:
 
 def run_settings(run: Run) -> dict[str, str]:
     record = run.record
-    excluded = "; ".join(f"{counted(len(step['annotators']), 'annotator')}: {step['reason']}" for step in record["exclusions"])
+    excluded = "; ".join(
+        f"{counted(len(step['annotators']), 'annotator')}: {step['reason']}" for step in record["exclusions"]
+    )
     return {
         "Run": run.id,
         "Dataset": f"{record['dataset']} (fingerprint {record['fingerprint']}{', simulated' * record['simulated']})",
         "Hard label": METHOD_TITLES[record["method"]],
         "Cut-offs": " and ".join(f"{cutoff:.3g}" for cutoff in record["cutoffs"]),
         "Exclusions": excluded or "none",
-        "Settings": ", ".join(f"{name}={value}" for name, value in record["settings"].items() if value not in (None, [], {})),
+        "Settings": ", ".join(
+            f"{name}={value}" for name, value in record["settings"].items() if value not in (None, [], {})
+        ),
         "Libraries": ", ".join(f"{name} {version}" for name, version in record["versions"].items()),
     }
 

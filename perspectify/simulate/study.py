@@ -56,15 +56,19 @@ class Simulation:
         return Dataset(
             judgments=sort_judgments(pd.concat(judgments)),
             assignments=work[["annotator", "cohort"]].assign(
-                size=1, seconds=work["submitted"] - work["started"], started=work["started"],
-                submitted=work["submitted"], throughput=np.nan, reward=0.08,
+                size=1,
+                seconds=work["submitted"] - work["started"],
+                started=work["started"],
+                submitted=work["submitted"],
+                throughput=np.nan,
+                reward=0.08,
             ),
             items=self.items[["item", "text", "forum", "thanked"]],
             annotators=self.annotators[["annotator"]],
             questions=tuple(Question(name, labels_of(name), ordered=True) for name in questions),
             cohorts=COHORTS,
             origin=Origin(format="simulation", simulated=True),
-        )  # fmt: skip
+        )
 
 
 def labels_of(question: str) -> tuple[str, ...]:
@@ -133,7 +137,9 @@ def _deal(workload: np.ndarray, items: int, each: int, random: np.random.Generat
     return np.concatenate(picks).ravel()
 
 
-def _schedule(design: Design, annotators: pd.DataFrame, items: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
+def _schedule(
+    design: Design, annotators: pd.DataFrame, items: pd.DataFrame, random: np.random.Generator
+) -> pd.DataFrame:
     dealt = [
         people.index.to_numpy()[_deal(people["workload"].to_numpy(), design.items, design.per_cohort, random)]
         for _, people in annotators.groupby("cohort")
@@ -151,14 +157,18 @@ def _schedule(design: Design, annotators: pd.DataFrame, items: pd.DataFrame, ran
     submitted = _START + (active + pause).groupby(work["annotator"]).cumsum()
     # Some workers accept the next HIT while the last is open, so their reported time includes waiting.
     waited = np.where(person["queues"] & (position > 0), active.shift(fill_value=0) + pause, 0)
-    return work.assign(cohort=person["cohort"], started=submitted - active - waited, submitted=submitted, tiredness=tiredness)
+    return work.assign(
+        cohort=person["cohort"], started=submitted - active - waited, submitted=submitted, tiredness=tiredness
+    )
 
 
 def _answers(
     design: Design, work: pd.DataFrame, annotators: pd.DataFrame, items: pd.DataFrame, random: np.random.Generator
 ) -> dict[str, np.ndarray]:
     person = {name: annotators[name].to_numpy()[work["annotator"]] for name in ("role", "noise", "bias")}
-    reply = {name: items[name].to_numpy()[work["item"]] for name in ("ambiguous", "quality", "minority_quality", *TRAITS)}
+    reply = {
+        name: items[name].to_numpy()[work["item"]] for name in ("ambiguous", "quality", "minority_quality", *TRAITS)
+    }
     noise = person["noise"] * (1 + 3.5 * work["tiredness"].to_numpy())
     at_random = person["role"] == "speeder"
     seen = np.where(person["role"] == "minority", reply["minority_quality"], reply["quality"]) + person["bias"]

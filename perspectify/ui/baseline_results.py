@@ -24,8 +24,8 @@ def baseline_sections(run: Run) -> dict[str, Callable[[], None]]:
 
 def _scores(run: Run) -> None:
     st.caption(
-        f"Macro-F1 is the mean of each class's F1, on items that the model had not seen, over {run.summary['folds']} folds. "
-        "The dotted line is always giving the commonest class."
+        f"Macro-F1 is the mean of each class's F1, on items that the model had not seen, over {run.summary['folds']}"
+        " folds. The dotted line is always giving the commonest class."
     )
     chart(charts.baseline_scores(score_table(run)), "scores")
     table(score_table(run))
@@ -41,10 +41,18 @@ def _per_class(run: Run) -> None:
     left, right = st.columns(2)
     with left:
         model = _choose_model(run, list(dict.fromkeys(model for model, _ in rows)))
-        row = rows[model, st.selectbox("Task", list(dict.fromkeys(task for _, task in rows)), format_func=TASK_TITLES.__getitem__)]
+        row = rows[
+            model,
+            st.selectbox("Task", list(dict.fromkeys(task for _, task in rows)), format_func=TASK_TITLES.__getitem__),
+        ]
         table(class_table(row))
     with right:
-        chart(charts.confusion(pd.DataFrame(row["confusion"], row["classes"], row["classes"]), "True", "Predicted, summed over folds"), "confusion")
+        chart(
+            charts.confusion(
+                pd.DataFrame(row["confusion"], row["classes"], row["classes"]), "True", "Predicted, summed over folds"
+            ),
+            "confusion",
+        )
 
 
 def _by_subjectivity(run: Run) -> None:

@@ -1,4 +1,4 @@
-"""Text, tables, charts and downloads. Streamlit renders Markdown nearly everywhere, so users' text goes through here."""
+"""Text, tables, charts and downloads. Users' text goes through here, as Streamlit would render its Markdown."""
 
 import html
 from collections.abc import Callable, Iterator, Mapping
@@ -56,7 +56,9 @@ def chart(figure: go.Figure, key: str, selectable: bool = False) -> list[Any]:
     if not selectable:
         st.plotly_chart(figure, key=key, config=_CHART)
         return []
-    return list(st.plotly_chart(figure, key=key, config=_CHART, on_select="rerun", selection_mode="points").selection.points)
+    return list(
+        st.plotly_chart(figure, key=key, config=_CHART, on_select="rerun", selection_mode="points").selection.points
+    )
 
 
 def table(frame: pd.DataFrame, columns: dict[str, Any] | None = None, **options: Any) -> Any:
@@ -67,20 +69,31 @@ def table(frame: pd.DataFrame, columns: dict[str, Any] | None = None, **options:
         if len(frame) and (values.isna() | (values.astype(object) == "")).all():
             config[str(name)] = None
         elif name in ("p", "row_p"):
-            frame = frame.assign(**{str(name): ["" if pd.isna(p) else "< 0.001" if p < 0.001 else f"{p:.3f}" for p in values]})
+            frame = frame.assign(
+                **{str(name): ["" if pd.isna(p) else "< 0.001" if p < 0.001 else f"{p:.3f}" for p in values]}
+            )
             config[str(name)] = st.column_config.TextColumn(title, help=explanation, alignment="right")
         elif pd.api.types.is_float_dtype(values):
             whole = (values.dropna() % 1 == 0).all()
-            config[str(name)] = st.column_config.NumberColumn(title, help=explanation, format="%.0f" if whole else "%.3f")
+            config[str(name)] = st.column_config.NumberColumn(
+                title, help=explanation, format="%.0f" if whole else "%.3f"
+            )
         else:
-            config[str(name)] = st.column_config.Column(title, help=explanation, width="large" if name == "text" else None)
+            config[str(name)] = st.column_config.Column(
+                title, help=explanation, width="large" if name == "text" else None
+            )
     return st.dataframe(frame, hide_index=True, column_config=config | (columns or {}), placeholder="", **options)
 
 
 def download(label: str, make_table: Callable[[], pd.DataFrame], file_name: str, real_ids: bool = False) -> None:
     """The table is only made once someone asks for it."""
     st.download_button(
-        label, lambda: to_csv(make_table(), real_ids), file_name, "text/csv", on_click="ignore", icon=":material/download:"
+        label,
+        lambda: to_csv(make_table(), real_ids),
+        file_name,
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
     )
 
 
@@ -94,7 +107,13 @@ def show_tabs(key: str, sections: Mapping[str, Callable[[], object]]) -> None:
 
 def choose_clock(key: str) -> Literal["work_time", "active_time"]:
     choice = st.selectbox(
-        "Time", ["Reported time", "Active time"], key=key, persist_state="session",
-        help="Reported time runs from accepting to submitting. Active time leaves out the wait while another task was being done.",
-    )  # fmt: skip
+        "Time",
+        ["Reported time", "Active time"],
+        key=key,
+        persist_state="session",
+        help=(
+            "Reported time runs from accepting to submitting. Active time leaves out the wait while another task was"
+            " being done."
+        ),
+    )
     return "active_time" if choice == "Active time" else "work_time"

@@ -20,7 +20,10 @@ _RULES: dict[str, Rule] = {
 
 
 def exclusions_section(study: Study) -> None:
-    st.caption("An exclusion holds on every page, in training and in the report, until you undo it. It rejects nobody's work, and the stored data stays whole.")
+    st.caption(
+        "An exclusion holds on every page, in training and in the report, until you undo it. It rejects nobody's work,"
+        " and the stored data stays whole."
+    )
     for position, step in enumerate(study.exclusions):
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             say(f"Excluded ({step.reason}): {listing(step.annotators)}")
@@ -48,16 +51,29 @@ def _choose(study: Study) -> Exclusion:
     rule, limit = _RULES[choice], 0.0
     if rule == "too fast":
         usual = float(annotator_table(study.votes)["active_seconds"].median())
-        limit = right.number_input("Median active seconds per item under", 0.0, value=round(usual / 4, 1), step=1.0, help="Starts at a quarter of the usual time.")
+        limit = right.number_input(
+            "Median active seconds per item under",
+            0.0,
+            value=round(usual / 4, 1),
+            step=1.0,
+            help="Starts at a quarter of the usual time.",
+        )
     elif rule != "unreliable":
-        limit = right.slider("Competence under" if rule == "low competence" else "Share right under", 0.0, 1.0, 0.2 if rule == "low competence" else 0.5, 0.05)
+        limit = right.slider(
+            "Competence under" if rule == "low competence" else "Share right under",
+            0.0,
+            1.0,
+            0.2 if rule == "low competence" else 0.5,
+            0.05,
+        )
     return by_rule(study.votes, rule, limit)
 
 
 def _preview(study: Study, exclusion: Exclusion) -> None:
     effect = effect_of(study.votes, exclusion.annotators, study.method, study.cutoffs)
     say(
-        f"Excluding {counted(len(exclusion.annotators), 'annotator')} would take alpha from {effect.alpha_before} to {effect.alpha_after}.",
+        f"Excluding {counted(len(exclusion.annotators), 'annotator')} would take alpha from {effect.alpha_before} to"
+        f" {effect.alpha_after}.",
         "lead",
     )
     say(listing(exclusion.annotators, 20), "aside")
@@ -70,5 +86,9 @@ def _preview(study: Study, exclusion: Exclusion) -> None:
     for column, (title, count) in zip(st.columns(len(changes)), changes.items(), strict=True):
         column.metric(title, f"{count:,}", border=True)
     if effect.minority_annotators:
-        say(f"This includes {counted(effect.minority_annotators, 'annotator')} with a consistent minority view. You would lose a perspective, not noise.", "warning")
+        say(
+            f"This includes {counted(effect.minority_annotators, 'annotator')} with a consistent minority view. You"
+            " would lose a perspective, not noise.",
+            "warning",
+        )
     st.caption("Leaving out those who disagree always raises agreement. That alone does not make the labels truer.")

@@ -26,7 +26,10 @@ def saved_list(saved: list[datasets.Saved]) -> None:
             about, actions = st.columns([3, 2], vertical_alignment="center")
             with about, st.container(gap=None):
                 say(entry.name, "strong")
-                size = f"{counted(entry.items, 'item')}, {counted(entry.judgments, 'judgment')}{', simulated' * entry.simulated}"
+                size = (
+                    f"{counted(entry.items, 'item')},"
+                    f" {counted(entry.judgments, 'judgment')}{', simulated' * entry.simulated}"
+                )
                 say(entry.problem or size, "warning" if entry.problem else "aside")
             with actions, st.container(horizontal=True, horizontal_alignment="right"):
                 _actions(entry)

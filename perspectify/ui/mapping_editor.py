@@ -42,9 +42,13 @@ def edit_mapping(intake: Intake, start: Mapping, key: str) -> Mapping:
         if len(intake.batches) > 1:
             say(f"For {listing(batch.files, 3)}", "strong")
         tables.append(_edit_table(batch, start.tables[min(position, len(start.tables) - 1)], f"{key} {position}"))
-    joins = [join for name, table in intake.second_tables.items() if (join := _edit_join(name, table, tables, start, key))]
+    joins = [
+        join for name, table in intake.second_tables.items() if (join := _edit_join(name, table, tables, start, key))
+    ]
     pool = len(intake.cohorts) > 1 and st.checkbox(
-        "Pool questions of the same name even when the files' labels conflict", start.pool_conflicting_labels, key=f"pool {key}"
+        "Pool questions of the same name even when the files' labels conflict",
+        start.pool_conflicting_labels,
+        key=f"pool {key}",
     )
     return Mapping(tables=tables, joins=joins, pool_conflicting_labels=pool)
 
@@ -61,11 +65,17 @@ def _edit_table(batch: Batch, start: TableMapping, key: str) -> TableMapping:
     for role, (label, explanation) in _LISTS.items():
         # A reused mapping's absent columns stay visible, so that the refusal can be acted on.
         given = getattr(start, role)
-        values[role] = st.multiselect(label, list(dict.fromkeys([*names, *given])), given, key=f"{role} {key}", help=explanation)
-    values["each_row_is_an_item"] = st.checkbox("Every row is an item of its own", start.each_row_is_an_item, key=f"each {key}")
+        values[role] = st.multiselect(
+            label, list(dict.fromkeys([*names, *given])), given, key=f"{role} {key}", help=explanation
+        )
+    values["each_row_is_an_item"] = st.checkbox(
+        "Every row is an item of its own", start.each_row_is_an_item, key=f"each {key}"
+    )
     for column, (role, label) in zip(st.columns(3) * 2, _ROLES.items(), strict=True):
         options = list(dict.fromkeys([None, *names, getattr(start, role)]))
-        values[role] = column.selectbox(label, options, options.index(getattr(start, role)), _or("None"), key=f"{role} {key}")
+        values[role] = column.selectbox(
+            label, options, options.index(getattr(start, role)), _or("None"), key=f"{role} {key}"
+        )
     values["answers"] = _edit_answers(start, names, key)
     reasons, (left, middle, right) = [rule.reason for rule in start.filters], st.columns([2, 1, 1])
     active = left.multiselect("Leave out rows that are", reasons, reasons, key=f"filters {key}", disabled=not reasons)
@@ -75,7 +85,9 @@ def _edit_table(batch: Batch, start: TableMapping, key: str) -> TableMapping:
         (right, "day_first", "Dates", {None: "Tell from the file", True: "Day first", False: "Month first"}),
     ):
         choices: list[Any] = list(titles)
-        values[role] = column.selectbox(label, choices, choices.index(getattr(start, role)), titles.get, key=f"{role} {key}")
+        values[role] = column.selectbox(
+            label, choices, choices.index(getattr(start, role)), dict[Any, str](titles).__getitem__, key=f"{role} {key}"
+        )
     return start.model_copy(update=values)
 
 
@@ -86,9 +98,17 @@ def _or(absent: str) -> Any:
 def _edit_repeats(batch: Batch, start: TableMapping, key: str) -> TableMapping:
     kinds, names = list(_REPEATS), batch.table.names
     proposed = start.repeats.of if start.repeats else None
-    kind: Any = st.selectbox("Each row of the file holds", kinds, kinds.index(proposed), _REPEATS.get, key=f"repeats {key}")
+    kind: Any = st.selectbox(
+        "Each row of the file holds", kinds, kinds.index(proposed), _REPEATS.__getitem__, key=f"repeats {key}"
+    )
     before = repeated_columns(start.repeats, names)
-    chosen = st.multiselect("Columns that repeat", names, before, key=f"repeated {key}", help="Pick all of them: inputs and answers.") if kind else []
+    chosen = (
+        st.multiselect(
+            "Columns that repeat", names, before, key=f"repeated {key}", help="Pick all of them: inputs and answers."
+        )
+        if kind
+        else []
+    )
     if kind == proposed and set(chosen) == set(before):
         return start
     return batch.propose_with(repeats_among(kind, chosen) if kind else None)
@@ -112,7 +132,13 @@ def _edit_answers(start: TableMapping, names: list[str], key: str) -> list[Answe
         key=f"details {key} {hash(tuple(chosen))}",
     )
     return [
-        answer.model_copy(update={"name": name, "several_ticks": bool(several), "missing": [v.strip() for v in missing.split("|") if v]})
+        answer.model_copy(
+            update={
+                "name": name,
+                "several_ticks": bool(several),
+                "missing": [v.strip() for v in missing.split("|") if v],
+            }
+        )
         for answer, (name, several, missing) in zip(answers, edited.fillna("").itertuples(index=False), strict=True)
     ]
 
@@ -121,12 +147,26 @@ def _edit_join(name: str, second: Table, tables: list[TableMapping], start: Mapp
     say(f"Second table “{name}”", "strong")
     given = next((join for join in start.joins if join.key in second.columns), None)
     kept = (bare(column) for table in tables for column in table.item_columns if column not in table.item)
-    targets = list(dict.fromkeys([("items", "item"), ("annotators", "annotator"), ("items", "text"), *(("items", column) for column in kept)]))
+    targets = list(
+        dict.fromkeys(
+            [("items", "item"), ("annotators", "annotator"), ("items", "text"), *(("items", column) for column in kept)]
+        )
+    )
     targets += [(given.to, given.on)] if given and (given.to, given.on) not in targets else []
     left, right = st.columns(2)
-    own = left.selectbox("Its key column", second.names, given and second.names.index(given.key), key=f"key {name} {key}", placeholder="Find it")
+    own = left.selectbox(
+        "Its key column",
+        second.names,
+        second.names.index(given.key) if given else None,
+        key=f"key {name} {key}",
+        placeholder="Find it",
+    )
     side, column = right.selectbox(
-        "holds the values of", targets, targets.index((given.to, given.on)) if given else 0, key=f"on {name} {key}", disabled=own is None,
+        "holds the values of",
+        targets,
+        targets.index((given.to, given.on)) if given else 0,
+        key=f"on {name} {key}",
+        disabled=own is None,
         format_func=lambda target: f"the {target[0]}' {'id' if target[1] in ('item', 'annotator') else target[1]}",
-    )  # fmt: skip
+    )
     return Join.model_validate({"key": own, "to": side, "on": column}) if own else None

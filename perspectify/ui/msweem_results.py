@@ -60,11 +60,17 @@ def _figures(run: Run) -> None:
         if run.summary["size_curve"]:
             chart(charts.size_curve(run.summary["size_curve"], majority), "sizes")
         else:
-            st.caption("To see this, tick “Also train on fewer items” under More settings on the Train page. It needs about 400 items.")
+            st.caption(
+                "To see this, tick “Also train on fewer items” under More settings on the Train page. It needs about"
+                " 400 items."
+            )
 
 
 def _confusion(run: Run) -> None:
     classes, matrices = run.summary["classes"], run.summary["confusion"]
     for column, (name, counts) in zip(st.columns(2) * 2, matrices.items(), strict=False):
         with column:
-            chart(charts.confusion(pd.DataFrame(counts, classes, classes), "True", f"Predicted by {name}"), f"confusion {name}")
+            chart(
+                charts.confusion(pd.DataFrame(counts, classes, classes), "True", f"Predicted by {name}"),
+                f"confusion {name}",
+            )

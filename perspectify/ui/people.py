@@ -4,8 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from perspectify import charts
-from perspectify.analysis.annotators import annotator_items, annotator_table, confusion_matrix
-from perspectify.analysis.estimate import Estimate
+from perspectify.analysis.annotators import annotator_items, annotator_table, confusion_matrix, figure_of
 from perspectify.analysis.study import Study
 from perspectify.errors import counted
 from perspectify.ui.elements import chart, download, say, table
@@ -17,26 +16,44 @@ _FIGURES = {
     "bias": ("Bias", "On a scale, the offset from the others. Otherwise, the excess share of the favourite label."),
     "gold": ("On gold", "The share of right answers on items with a gold label."),
 }
-_COLUMNS = ("annotator", "cohort", "profile", "judgments", *_FIGURES, "active_seconds", "reported_seconds", "pay_per_hour")
+_COLUMNS = (
+    "annotator",
+    "cohort",
+    "profile",
+    "judgments",
+    *_FIGURES,
+    "active_seconds",
+    "reported_seconds",
+    "pay_per_hour",
+)
 _MOST_ROWS = 2000
 
 
 def people_section(study: Study) -> None:
     people, key = annotator_table(study.votes), f"{study.saved_as} {study.question} {len(study.exclusions)}"
-    st.caption("Click a dot or tick a row to see that person's judgments. Those with few judgments are drawn towards the average.")
+    st.caption(
+        "Click a dot or tick a row to see that person's judgments. Those with few judgments are drawn towards the"
+        " average."
+    )
     points = chart(charts.annotator_map(people), f"map {key}", selectable=True)
     detail = st.container()
-    shown = people if len(people) <= _MOST_ROWS else pd.concat([people.head(_MOST_ROWS // 2), people.tail(_MOST_ROWS // 2)])
+    shown = (
+        people if len(people) <= _MOST_ROWS else pd.concat([people.head(_MOST_ROWS // 2), people.tail(_MOST_ROWS // 2)])
+    )
     if len(shown) < len(people):
         st.caption(f"The {_MOST_ROWS // 2:,} best and worst aligned. The download has everyone.")
     number = st.column_config.NumberColumn
-    columns = {name: number(title, help=explanation, format="%.2f") for name, (title, explanation) in _FIGURES.items()} | {
+    columns = {
+        name: number(title, help=explanation, format="%.2f") for name, (title, explanation) in _FIGURES.items()
+    } | {
         "active_seconds": number("Active s", help="Median active seconds per item.", format="%.0f"),
         "reported_seconds": number("Reported s", help="Median reported seconds per item.", format="%.0f"),
         "pay_per_hour": number("Pay / h", help="Reward per active hour.", format="%.2f"),
     }
     columns = {name: config for name, config in columns.items() if name in people and people[name].notna().any()}
-    rows = table(shown.filter(_COLUMNS), columns, key=f"people {key}", on_select="rerun", selection_mode="single-row").selection.rows
+    rows = table(
+        shown.filter(_COLUMNS), columns, key=f"people {key}", on_select="rerun", selection_mode="single-row"
+    ).selection.rows
     with st.container(horizontal=True, vertical_alignment="center"):
         place = st.container(width="content")
         real_ids = st.checkbox("Real ids instead of pseudonyms")
@@ -58,17 +75,17 @@ def _latest_click(clicks: dict[str, list[int]], key: str, default: int) -> int:
 def _person(study: Study, person: pd.Series, key: str) -> None:
     with st.container(border=True):
         say(f"{person['annotator']}: {person['profile']}. {person['why']}", "lead")
-        figures = [
-            f"{title} {Estimate(person[name], *(None if pd.isna(person[f'{name}_{end}']) else person[f'{name}_{end}'] for end in ('low', 'high')))}"
-            for name, (title, _) in _FIGURES.items()
-            if pd.notna(person.get(name))
-        ]
+        figures = [f"{title} {found}" for name, (title, _) in _FIGURES.items() if (found := figure_of(person, name))]
         favours = f" Favours {person['favours']}." if person["favours"] else ""
         say(" · ".join([counted(person["judgments"], "judgment"), *figures]) + "." + favours, "aside")
         left, right = st.columns([2, 3])
         matrix = confusion_matrix(study.votes, person["annotator"], study.method)
         with left:
-            points = chart(charts.confusion(matrix, "Hard label", "Their answer"), f"confusion {key} {person.name}", selectable=True)
+            points = chart(
+                charts.confusion(matrix, "Hard label", "Their answer"),
+                f"confusion {key} {person.name}",
+                selectable=True,
+            )
         cell = (int(points[0]["y"]), int(points[0]["x"])) if points else None
         with right:
             chosen = cell and f"Hard label “{matrix.index[cell[0]]}”, answered “{matrix.columns[cell[1]]}”."

@@ -15,8 +15,9 @@ def show_reading(dataset: Dataset) -> None:
     by_whom = f" by {counted(people, 'annotator')}" if people else ""
     cohorts = f" Cohorts: {listing(dataset.cohorts)}." if dataset.cohorts else ""
     say(
-        f"Read as {format_title(dataset)}: {counted(len(dataset.judgments), 'judgment')} of {counted(len(dataset.items), 'item')}"
-        f"{by_whom}, from {account['used'].sum():,} of {counted(int(account['rows'].sum()), 'row')}.{cohorts}",
+        f"Read as {format_title(dataset)}: {counted(len(dataset.judgments), 'judgment')} of"
+        f" {counted(len(dataset.items), 'item')}{by_whom}, from {account['used'].sum():,} of"
+        f" {counted(int(account['rows'].sum()), 'row')}.{cohorts}",
         "lead",
     )
     if dataset.origin.credit:
@@ -29,7 +30,11 @@ def show_reading(dataset: Dataset) -> None:
     with questions:
         found = pd.DataFrame(question_rows(dataset))
         joiners = [" < " if kind == "ordinal" else ", " for kind in found["kind"]]
-        table(found.assign(labels=[joiner.join(labels[:30]) for joiner, labels in zip(joiners, found["labels"], strict=True)]))
+        table(
+            found.assign(
+                labels=[joiner.join(labels[:30]) for joiner, labels in zip(joiners, found["labels"], strict=True)]
+            )
+        )
     with rows:
         table(account)
         if dataset.origin.left_out:

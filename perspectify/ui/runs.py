@@ -4,6 +4,7 @@ import time
 
 import streamlit as st
 
+from perspectify.analysis.study import Study
 from perspectify.report.run_findings import duration, run_sentence
 from perspectify.ui import selection
 from perspectify.ui.elements import explaining, say
@@ -12,10 +13,10 @@ from perspectify.workspace.runs import Run, list_runs
 from perspectify.workspace.training import cancel, claim, start_in_background
 
 
-def choose_run(saved_as: str | None, finished_only: bool) -> Run:
+def choose_run(study: Study | None, finished_only: bool) -> Run:
     """The open dataset's runs come first. Stops the page if there is none."""
     runs = [run for run in list_runs() if run.status.state == "finished" or not finished_only]
-    by_id = {run.id: run for run in sorted(runs, key=lambda run: run.saved_as != saved_as)}
+    by_id = {run.id: run for run in sorted(runs, key=lambda run: study is None or run.saved_as != study.saved_as)}
     if not by_id:
         say("No model has been trained yet.", "info")
         link("train", "Train one")
@@ -56,7 +57,10 @@ def _card(run: Run) -> None:
         say(run_sentence(run), "success")
         link("results", "See the results")
     else:
-        say(f"This run is {status.state}. {status.message}", "warning" if status.state in ("cancelled", "interrupted") else "error")
+        say(
+            f"This run is {status.state}. {status.message}",
+            "warning" if status.state in ("cancelled", "interrupted") else "error",
+        )
         if status.state != "unreadable" and st.button("Resume", key=f"resume {run.id}"):
             start_in_background(claim(run.id))
             st.rerun()

@@ -18,19 +18,38 @@ def edit_scale(dataset: Dataset, key: str, with_gold: bool) -> tuple[str, Scale]
     key, scale = f"{key} {hash(repr(question))}", Scale()
     if len(question.labels) <= _MOST_TO_ORDER:
         scale.order = st.multiselect(
-            "Labels, lowest first", question.labels, question.labels if question.ordered else [], key=f"order {key}",
-            accept_new_options=True, placeholder="No order", select_all=False,
-            help="Clear the box and pick the labels in order. Type a label that nobody chose to widen the scale. Empty means no order.",
-        )  # fmt: skip
+            "Labels, lowest first",
+            question.labels,
+            question.labels if question.ordered else [],
+            key=f"order {key}",
+            accept_new_options=True,
+            placeholder="No order",
+            select_all=False,
+            help=(
+                "Clear the box and pick the labels in order. Type a label that nobody chose to widen the scale. Empty"
+                " means no order."
+            ),
+        )
     if with_gold and dataset.item_columns:
         left, right = st.columns(2)
         columns = dataset.item_columns
-        gold = left.selectbox("Gold labels", columns, _index(columns, question.gold), key=f"gold {key}", placeholder="None", help="The known right answers.")
+        gold = left.selectbox(
+            "Gold labels",
+            columns,
+            _index(columns, question.gold),
+            key=f"gold {key}",
+            placeholder="None",
+            help="The known right answers.",
+        )
         scale.gold = gold or ""
         scale.published = right.selectbox(
-            "Published labels", columns, _index(columns, question.published), key=f"published {key}", placeholder="None",
+            "Published labels",
+            columns,
+            _index(columns, question.published),
+            key=f"published {key}",
+            placeholder="None",
             help="Ready-made labels for MSWEEM to learn instead of the hard labels.",
-        )  # fmt: skip
+        )
         if gold and gold == question.gold and question.gold_labels:
             scale.gold_labels = _edit_gold_labels(question, gold_values(dataset, gold), key)
     if not st.button("Apply", key=f"apply {key}"):
@@ -47,7 +66,10 @@ def _index(options: list[str], value: str | None) -> int | None:
 def _edit_gold_labels(question: Question, values: list[str], key: str) -> dict[str, str]:
     counts_as = [question.gold_labels.get(label, label_key(label)) for label in question.labels]
     edited = st.data_editor(
-        pd.DataFrame({"Answer": question.labels, "Counts as": counts_as}), hide_index=True, disabled=["Answer"],
-        column_config={"Counts as": st.column_config.SelectboxColumn(options=values, required=True)}, key=f"counts as {key}",
-    )  # fmt: skip
+        pd.DataFrame({"Answer": question.labels, "Counts as": counts_as}),
+        hide_index=True,
+        disabled=["Answer"],
+        column_config={"Counts as": st.column_config.SelectboxColumn(options=values, required=True)},
+        key=f"counts as {key}",
+    )
     return dict(zip(edited["Answer"], edited["Counts as"], strict=True))

@@ -42,7 +42,9 @@ def selectbox(label: str, key: str, options: Sequence[str], title: Callable[[str
         put(key, options[0])
     widget = f"select {key}"
     st.session_state[widget] = get(key)
-    st.selectbox(label, options, format_func=title, key=widget, on_change=lambda: put(key, st.session_state[widget]), **more)
+    st.selectbox(
+        label, options, format_func=title, key=widget, on_change=lambda: put(key, st.session_state[widget]), **more
+    )
     return _values()[key]
 
 

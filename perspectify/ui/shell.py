@@ -66,7 +66,11 @@ def page(name: str) -> Iterator[Study | None]:
             yield study
     except Exception as error:
         logging.getLogger(__name__).exception("The %s page failed", title)
-        say(f"This page ran into a fault of Perspectify's ({type(error).__name__}). Nothing saved has changed; the terminal has the details.", "error")
+        say(
+            f"This page ran into a fault of Perspectify's ({type(error).__name__}). Nothing saved has changed; the"
+            " terminal has the details.",
+            "error",
+        )
     selection.write_to_address()
 
 
@@ -82,9 +86,15 @@ def _sidebar() -> Study | None:
     study = replace(study, question=selection.selectbox("Question", "question", answered), cutoffs=selection.cutoffs())
     modelled = study.votes.annotator_count and len(study.votes.question.labels) <= MOST_LABELS
     method = selection.selectbox(
-        "Hard label", "method", METHODS if modelled else METHODS[:1], METHOD_TITLES.__getitem__,
-        help="How an item's votes become one label. Dawid-Skene and MACE weight annotators by competence, and need their ids.",
-    )  # fmt: skip
+        "Hard label",
+        "method",
+        METHODS if modelled else METHODS[:1],
+        METHOD_TITLES.__getitem__,
+        help=(
+            "How an item's votes become one label. Dawid-Skene and MACE weight annotators by competence, and need their"
+            " ids."
+        ),
+    )
     if dataset.origin.simulated:
         st.badge("Simulated data", icon=":material/science:", color="orange")
     for step in study.exclusions:

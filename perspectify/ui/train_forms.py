@@ -1,7 +1,7 @@
 """The two forms of the Train page. Each returns the settings that it shows."""
 
 import os
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
@@ -10,7 +10,7 @@ from perspectify.errors import Refusal
 from perspectify.models import settings as choices
 from perspectify.models.msweem_targets import is_quantity, target_candidates
 from perspectify.models.pretrained import ENCODER_TITLES, NO_DOWNLOAD
-from perspectify.models.settings import BaselineSettings, MsweemSettings, checked
+from perspectify.models.settings import BaselineSettings, MsweemSettings, Preset, checked
 from perspectify.ui.elements import choose_clock
 
 _KEPT: dict[str, Any] = {"persist_state": "session"}
@@ -19,52 +19,106 @@ _ANY_MODEL = "Or type any Hugging Face model's name, or a folder."
 
 def _encoder(label: str, options: list[str], key: str, explanation: str) -> str:
     name = st.selectbox(
-        label, options, format_func=lambda name: ENCODER_TITLES.get(name, name), key=key, accept_new_options=True,
-        help=f"{explanation} {_ANY_MODEL}", **_KEPT,
-    )  # fmt: skip
+        label,
+        options,
+        format_func=lambda name: ENCODER_TITLES.get(name, name),
+        key=key,
+        accept_new_options=True,
+        help=f"{explanation} {_ANY_MODEL}",
+        **_KEPT,
+    )
     return name or options[0]
 
 
-def _preset(key: str, captions: list[str]) -> str:
+def _preset(key: str, captions: list[str]) -> Preset:
     titles = {"quick": "Quick", "paper": "The paper's protocol"}
-    return str(st.radio("Preset", list(titles), format_func=titles.get, captions=captions, horizontal=True, key=key, **_KEPT))
+    return cast(
+        Preset,
+        st.radio("Preset", list(titles), format_func=titles.get, captions=captions, horizontal=True, key=key, **_KEPT),
+    )
 
 
 def _common(key: str) -> dict[str, Any]:
     first, second, third = st.columns(3)
     return {
         "seed": first.number_input("Seed", 0, 10**6, key=f"seed {key}", **_KEPT),
-        "epochs": second.number_input("Most epochs", 1, 100, None, placeholder="as in the paper", key=f"epochs {key}", **_KEPT),
-        "scheduler": third.text_input(
-            "Dask scheduler", os.environ.get("PERSPECTIFY_SCHEDULER", ""), placeholder="train on this computer", key=f"scheduler {key}",
-            help="The address of a cluster to spread the run over. Your texts are sent there.", **_KEPT,
-        ).strip() or None,
-    }  # fmt: skip
+        "epochs": second.number_input(
+            "Most epochs", 1, 100, None, placeholder="as in the paper", key=f"epochs {key}", **_KEPT
+        ),
+        "scheduler": (
+            third.text_input(
+                "Dask scheduler",
+                os.environ.get("PERSPECTIFY_SCHEDULER", ""),
+                placeholder="train on this computer",
+                key=f"scheduler {key}",
+                help="The address of a cluster to spread the run over. Your texts are sent there.",
+                **_KEPT,
+            ).strip()
+            or None
+        ),
+    }
 
 
 def baseline_form(study: Study) -> BaselineSettings:
-    st.caption("Learns the hard label and the subjectivity from the text, so that a model can say when a new text is a matter of opinion.")
+    st.caption(
+        "Learns the hard label and the subjectivity from the text, so that a model can say when a new text is a matter"
+        " of opinion."
+    )
     left, right = st.columns(2)
     models = left.multiselect(
-        "Models", [name for name in choices.MODELS if name != "majority"], ["recommended"], key="models", **_KEPT,
-        help="recommended: a kernel model on a frozen encoder. lr, svm, rf: logistic regression, support vector machine and random forest, on text length, bag of words (bow) or both. transformer: fine-tuning, which is slow. The majority class is always added.",
-    )  # fmt: skip
+        "Models",
+        [name for name in choices.MODELS if name != "majority"],
+        ["recommended"],
+        key="models",
+        **_KEPT,
+        help=(
+            "recommended: a kernel model on a frozen encoder. lr, svm, rf: logistic regression, support vector machine"
+            " and random forest, on text length, bag of words (bow) or both. transformer: fine-tuning, which is slow."
+            " The majority class is always added."
+        ),
+    )
     encoder = None
     with right:
         if "transformer" in models:
-            encoder = _encoder("Pretrained model", [choices.FINE_TUNED_DEFAULT, *choices.CHECKPOINTS.values()], "checkpoint", "It is fine-tuned, and is the recommended model's encoder too.")
+            encoder = _encoder(
+                "Pretrained model",
+                [choices.FINE_TUNED_DEFAULT, *choices.CHECKPOINTS.values()],
+                "checkpoint",
+                "It is fine-tuned, and is the recommended model's encoder too.",
+            )
         elif "recommended" in models:
-            encoder = _encoder("Encoder", list(ENCODER_TITLES), "encoder", "Turns a text into numbers that carry its meaning.")
+            encoder = _encoder(
+                "Encoder", list(ENCODER_TITLES), "encoder", "Turns a text into numbers that carry its meaning."
+            )
     preset = _preset("baseline preset", ["5 folds, small grids", "10 × 5 folds, Romberg's full grids"])
     with st.expander("More settings"):
         first, second, third = st.columns(3)
-        tasks = first.multiselect("Tasks", choices.TASKS, choices.TASKS, choices.TASK_TITLES.__getitem__, key="tasks", **_KEPT)
-        column = second.selectbox("Only items whose", study.dataset.item_columns, None, placeholder="All items", key=f"subset {study.saved_as}", **_KEPT)
-        value = third.selectbox("is", study.votes.item_table[column].value_counts().index[:200] if column else [], disabled=not column)
+        tasks = first.multiselect(
+            "Tasks", choices.TASKS, choices.TASKS, choices.TASK_TITLES.__getitem__, key="tasks", **_KEPT
+        )
+        column = second.selectbox(
+            "Only items whose",
+            study.dataset.item_columns,
+            None,
+            placeholder="All items",
+            key=f"subset {study.saved_as}",
+            **_KEPT,
+        )
+        value = third.selectbox(
+            "is", study.votes.item_table[column].value_counts().index[:200] if column else [], disabled=not column
+        )
         common = _common("baseline")
     if not models or not tasks:
         raise Refusal("Choose at least one model and one task.")
-    return checked(BaselineSettings, models=models, encoder=encoder, preset=preset, tasks=tasks, subset=(column, value) if column else None, **common)
+    return checked(
+        BaselineSettings,
+        models=models,
+        encoder=encoder,
+        preset=preset,
+        tasks=tasks,
+        subset=(column, value) if column else None,
+        **common,
+    )
 
 
 def msweem_form(study: Study) -> MsweemSettings:
@@ -74,33 +128,73 @@ def msweem_form(study: Study) -> MsweemSettings:
     )
     dataset, (left, right) = study.dataset, st.columns(2)
     with left:
-        target = st.selectbox("Target: the outcome to predict", target_candidates(dataset), key=f"target {study.saved_as}", **_KEPT)
+        target = st.selectbox(
+            "Target: the outcome to predict", target_candidates(dataset), key=f"target {study.saved_as}", **_KEPT
+        )
         numeric = target in dataset.item_columns and is_quantity(dataset.items[target])
-        cut = st.number_input("Cut it at", value=None, placeholder="its mean", key=f"cut {target}", **_KEPT) if numeric else None
+        cut = (
+            st.number_input("Cut it at", value=None, placeholder="its mean", key=f"cut {target}", **_KEPT)
+            if numeric
+            else None
+        )
     others = [question.name for question in dataset.questions if target not in (question.name, question.published)]
-    auxiliaries = right.multiselect("Auxiliary questions", others, others, key=f"auxiliaries {study.saved_as} {target}", **_KEPT)
+    auxiliaries = right.multiselect(
+        "Auxiliary questions", others, others, key=f"auxiliaries {study.saved_as} {target}", **_KEPT
+    )
     preset = _preset("msweem preset", ["linear models", "the eight encoders of Ng et al.; wants a GPU"])
     left, right = st.columns(2)
     architectures = left.multiselect(
-        "Encoders", choices.ARCHITECTURES, MsweemSettings(target=target, preset=preset).all_architectures, key=f"architectures {preset}", **_KEPT,
-        help="Text classifiers for the auxiliary questions; the best on validation is kept for each. tfidf needs no download; frozen is usually better, and still quick.",
-    )  # fmt: skip
+        "Encoders",
+        choices.ARCHITECTURES,
+        MsweemSettings(target=target, preset=preset).all_architectures,
+        key=f"architectures {preset}",
+        **_KEPT,
+        help=(
+            "Text classifiers for the auxiliary questions; the best on validation is kept for each. tfidf needs no"
+            " download; frozen is usually better, and still quick."
+        ),
+    )
     with right:
         pretrained = [name for name in ENCODER_TITLES if name != NO_DOWNLOAD]
-        encoder = _encoder("Frozen encoder", pretrained, "frozen", "Used beside TF-IDF.") if "frozen" in architectures else None
+        encoder = (
+            _encoder("Frozen encoder", pretrained, "frozen", "Used beside TF-IDF.")
+            if "frozen" in architectures
+            else None
+        )
     with st.expander("More settings"):
         first, second = st.columns(2)
-        repeats = first.slider("Repeats", 1, 10, 5, key="repeats", help="Each tests on another tenth of the items.", **_KEPT)
+        repeats = first.slider(
+            "Repeats", 1, 10, 5, key="repeats", help="Each tests on another tenth of the items.", **_KEPT
+        )
         with second:
             clock = choose_clock("msweem clock")
-        per_architecture = st.checkbox("Also build one ensemble per encoder (the paper's Figure 4)", key="per architecture", **_KEPT)
-        size_curve = st.checkbox("Also train on fewer items, from 250 up (the paper's Figure 5)", key="size curve", **_KEPT)
-        with_ids = st.checkbox("Also fine-tune BERT on annotator ids and text (slow)", key="ids", disabled=dataset.annotators.empty, **_KEPT)
+        per_architecture = st.checkbox(
+            "Also build one ensemble per encoder (the paper's Figure 4)", key="per architecture", **_KEPT
+        )
+        size_curve = st.checkbox(
+            "Also train on fewer items, from 250 up (the paper's Figure 5)", key="size curve", **_KEPT
+        )
+        with_ids = st.checkbox(
+            "Also fine-tune BERT on annotator ids and text (slow)",
+            key="ids",
+            disabled=dataset.annotators.empty,
+            **_KEPT,
+        )
         common = _common("msweem")
     if not architectures or (others and not auxiliaries):
         raise Refusal("Choose at least one auxiliary question and one encoder.")
     return checked(
-        MsweemSettings, target=target, cut=cut, auxiliaries=auxiliaries, preset=preset, architectures=architectures, encoder=encoder,
-        repeats=repeats, clock=clock, per_architecture=per_architecture, size_curve=size_curve,
-        annotator_ids=choices.CHECKPOINTS["bert"] if with_ids else None, **common,
-    )  # fmt: skip
+        MsweemSettings,
+        target=target,
+        cut=cut,
+        auxiliaries=auxiliaries,
+        preset=preset,
+        architectures=architectures,
+        encoder=encoder,
+        repeats=repeats,
+        clock=clock,
+        per_architecture=per_architecture,
+        size_curve=size_curve,
+        annotator_ids=choices.CHECKPOINTS["bert"] if with_ids else None,
+        **common,
+    )

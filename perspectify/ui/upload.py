@@ -7,12 +7,12 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from perspectify.dataset import Dataset
 from perspectify.errors import Refusal, counted
-from perspectify.report.reading import first_items
 from perspectify.ingest.build import build, default_name
 from perspectify.ingest.files import EXTENSIONS
 from perspectify.ingest.intake import Intake, take_in
 from perspectify.ingest.mapping import Mapping, Scale
 from perspectify.ingest.source import Source
+from perspectify.report.reading import first_items
 from perspectify.ui import selection
 from perspectify.ui.elements import explaining, say, table
 from perspectify.ui.mapping_editor import edit_mapping
@@ -41,15 +41,21 @@ class Draft:
 def upload_section() -> bool:
     """Whether files are waiting to be saved."""
     files = st.file_uploader(
-        "Annotation files, one or many", accept_multiple_files=True, key="files",
-        help=f"MTurk, CrowdFlower, Toloka, Label Studio, Prodigy, LeWiDi, or your own table. As {', '.join(EXTENSIONS)}.",
-    )  # fmt: skip
+        "Annotation files, one or many",
+        accept_multiple_files=True,
+        key="files",
+        help=(
+            f"MTurk, CrowdFlower, Toloka, Label Studio, Prodigy, LeWiDi, or your own table. As {', '.join(EXTENSIONS)}."
+        ),
+    )
     if not files:
         st.session_state.pop("draft", None)
         return False
     with st.expander("Add a second table, or reuse a mapping"):
         left, right = st.columns(2)
-        seconds = left.file_uploader("Gold labels, an outcome, texts or annotator attributes", accept_multiple_files=True)
+        seconds = left.file_uploader(
+            "Gold labels, an outcome, texts or annotator attributes", accept_multiple_files=True
+        )
         mapping_file = right.file_uploader("A mapping downloaded from this page")
     with explaining("error"):
         _review(_draft(files, seconds, mapping_file))
@@ -70,13 +76,17 @@ def _draft(files: list[UploadedFile], seconds: list[UploadedFile], mapping_file:
 def _cohorts(draft: Draft) -> dict[str, str]:
     cohorts, proposed = {}, draft.intake.cohorts
     with st.expander("Name each file's cohort", expanded=1 < len(proposed) <= 4):
-        st.caption("A cohort is a group of annotators to compare, such as Masters. Leave it empty if there is just one.")
+        st.caption(
+            "A cohort is a group of annotators to compare, such as Masters. Leave it empty if there is just one."
+        )
         for position, (name, cohort) in enumerate(proposed.items()):
             left, right = st.columns(2, vertical_alignment="center")
             with left:
                 say(name)
             label, key = f"Cohort of file {position + 1}", f"cohort {name}"
-            cohorts[name] = right.text_input(label, cohort, key=key, placeholder="none", label_visibility="collapsed").strip()
+            cohorts[name] = right.text_input(
+                label, cohort, key=key, placeholder="none", label_visibility="collapsed"
+            ).strip()
     return cohorts
 
 
@@ -107,7 +117,9 @@ def _review(draft: Draft) -> None:
         show_reading(dataset)
     with saving, st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", default_name(dataset), key=f"name {draft.key}")
-        st.download_button("Download the mapping", mapping.to_json(), "mapping.json", on_click="ignore", icon=":material/download:")
+        st.download_button(
+            "Download the mapping", mapping.to_json(), "mapping.json", on_click="ignore", icon=":material/download:"
+        )
         if st.button("Save and open", type="primary"):
             selection.put("dataset", datasets.save(dataset, name).id)
             del st.session_state.draft

@@ -17,7 +17,9 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
     for name in _TABLES:
         getattr(dataset, name).to_parquet(folder / f"{name}.parquet", index=False, write_page_checksum=True)
     questions = [asdict(question) for question in dataset.questions]
-    write_json(folder / "dataset.json", {"questions": questions, "cohorts": dataset.cohorts, "origin": asdict(dataset.origin)})
+    write_json(
+        folder / "dataset.json", {"questions": questions, "cohorts": dataset.cohorts, "origin": asdict(dataset.origin)}
+    )
 
 
 def read_dataset(folder: Path) -> Dataset:
@@ -29,7 +31,9 @@ def read_dataset(folder: Path) -> Dataset:
     with reading(folder / "dataset.json"):
         return Dataset(
             **tables,
-            questions=tuple(Question(**question | {"labels": tuple(question["labels"])}) for question in stored["questions"]),
+            questions=tuple(
+                Question(**question | {"labels": tuple(question["labels"])}) for question in stored["questions"]
+            ),
             cohorts=tuple(stored["cohorts"]),
             origin=Origin(**stored["origin"] | {"notes": tuple(stored["origin"]["notes"])}),
         )

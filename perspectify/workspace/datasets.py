@@ -7,10 +7,10 @@ from pathlib import Path
 from threading import Lock
 
 from perspectify.analysis.exclusions import Exclusion
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.study import Study
 from perspectify.dataset import Dataset
 from perspectify.errors import Refusal
+from perspectify.memory import remembered
 from perspectify.workspace import files, runs
 from perspectify.workspace.dataset_files import read_dataset, write_dataset
 
@@ -44,11 +44,13 @@ def describe(identifier: str) -> Saved:
     stored = files.read_json(path)
     with files.reading(path):
         exclusions = tuple(Exclusion(step["reason"], tuple(step["annotators"])) for step in stored["exclusions"])
-        return Saved(identifier, **stored | {"exclusions": exclusions})
+        return replace(Saved(identifier, **stored), exclusions=exclusions)
 
 
 def _write(folder: Path, saved: Saved) -> None:
-    files.write_json(folder / "entry.json", {key: value for key, value in asdict(saved).items() if key not in ("id", "problem")})
+    files.write_json(
+        folder / "entry.json", {key: value for key, value in asdict(saved).items() if key not in ("id", "problem")}
+    )
 
 
 def list_saved() -> list[Saved]:
@@ -67,7 +69,9 @@ def find_saved(name: str) -> Saved | None:
 
 def save(dataset: Dataset, name: str, builtin: str | None = None) -> Saved:
     with files.lock(_SECTION):
-        saved = Saved(files.new_id(), _unused(name), len(dataset.items), len(dataset.judgments), dataset.origin.simulated, builtin)
+        saved = Saved(
+            files.new_id(), _unused(name), len(dataset.items), len(dataset.judgments), dataset.origin.simulated, builtin
+        )
         with files.new_entry(_SECTION, saved.id) as folder:
             write_dataset(folder, dataset)
             _write(folder, saved)
@@ -79,7 +83,11 @@ def _unused(name: str, own: str | None = None) -> str:
     if not name:
         raise Refusal("Give the dataset a name.")
     taken = {saved.name for saved in list_saved() if saved.id != own}
-    return next(option for number in range(1, len(taken) + 2) if (option := name if number == 1 else f"{name} ({number})") not in taken)
+    return next(
+        option
+        for number in range(1, len(taken) + 2)
+        if (option := name if number == 1 else f"{name} ({number})") not in taken
+    )
 
 
 def _change(identifier: str, change: Callable[[Saved], Saved]) -> None:
@@ -99,7 +107,10 @@ def exclude(identifier: str, exclusion: Exclusion) -> None:
 
 
 def undo(identifier: str, exclusion: Exclusion) -> None:
-    _change(identifier, lambda saved: replace(saved, exclusions=tuple(step for step in saved.exclusions if step != exclusion)))
+    _change(
+        identifier,
+        lambda saved: replace(saved, exclusions=tuple(step for step in saved.exclusions if step != exclusion)),
+    )
 
 
 def set_order(identifier: str, question: str, order: list[str]) -> None:
@@ -110,12 +121,18 @@ def delete(identifier: str) -> str:
     """Returns what became of the dataset's runs."""
     own = [run for run in runs.list_runs() if run.saved_as == identifier]
     if any(run.is_active for run in own):
-        raise Refusal("A run is training on this dataset. Wait for it, or cancel it on the Train page, and then delete the dataset.")
+        raise Refusal(
+            "A run is training on this dataset. Wait for it, or cancel it on the Train page, and then delete the"
+            " dataset."
+        )
     with files.lock(_SECTION):
         files.delete(_folder(identifier))
     if not own:
         return "The dataset was deleted."
-    return "The dataset was deleted. Its runs stay on the Results page, with their models and, if unfinished, their own copy of the data."
+    return (
+        "The dataset was deleted. Its runs stay on the Results page, with their models and, if unfinished, their own"
+        " copy of the data."
+    )
 
 
 def open_study(identifier: str) -> Study:

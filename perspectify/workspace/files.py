@@ -109,7 +109,9 @@ def read_json(path: Path) -> dict[str, Any]:
         content: dict[str, Any] = json.loads(path.read_bytes())
         is_newer = content.pop("format_version") > FORMAT_VERSION
     if is_newer:
-        raise Refusal(f"{path.parent} was saved by a newer Perspectify. Update Perspectify to open it; it has not been changed.")
+        raise Refusal(
+            f"{path.parent} was saved by a newer Perspectify. Update Perspectify to open it; it has not been changed."
+        )
     return content
 
 
@@ -121,4 +123,6 @@ def reading(path: Path) -> Iterator[None]:
     except Refusal:
         raise
     except Exception as error:
-        raise Refusal(f"{path} is damaged or missing. Restore it from a backup, or delete the entry and make it again.") from error
+        raise Refusal(
+            f"{path} is damaged or missing. Restore it from a backup, or delete the entry and make it again."
+        ) from error

@@ -24,7 +24,9 @@ def read_object(path: Path) -> Any:
     with reading(path):
         types = skops.io.get_untrusted_types(file=path)
         if foreign := [name for name in types if not name.startswith(_TRUSTED)]:
-            raise Refusal(f"{path} holds a “{foreign[0]}”, which is no part of a Perspectify model, so it was not opened.")
+            raise Refusal(
+                f"{path} holds a “{foreign[0]}”, which is no part of a Perspectify model, so it was not opened."
+            )
         return skops.io.load(path, trusted=types)
 
 

@@ -1,4 +1,4 @@
-"""Stable names for annotators. They are keyed by a secret of the workspace, so a list of worker ids cannot undo them."""
+"""Stable names for annotators. They are keyed by a workspace's secret, so a list of worker ids cannot undo them."""
 
 import hmac
 import secrets

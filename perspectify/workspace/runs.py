@@ -31,12 +31,16 @@ _LIBRARIES = ("perspectify", "numpy", "pandas", "scikit-learn", "scipy", "skops"
 
 @dataclass(frozen=True)
 class Status:
-    """`process` is the id and the start time of whoever works on the run; ids alone are reused."""
+    """`process` is the id and the start time of whoever works on the run; ids alone are reused.
+
+    `detached` says that this process does nothing else, unlike a notebook's, and so may be killed.
+    """
 
     state: State
     message: str = ""
     progress: float = 0.0
     process: tuple[int, float] | None = None
+    detached: bool = False
 
     def live_process(self) -> psutil.Process | None:
         with suppress(psutil.Error):
@@ -82,7 +86,9 @@ class Run:
             return status
         if (self.folder / "summary.json").exists():
             return Status("finished", progress=1.0)
-        return Status("interrupted", "Training was stopped from outside. What it had finished is kept.", status.progress)
+        return Status(
+            "interrupted", "Training was stopped from outside. What it had finished is kept.", status.progress
+        )
 
     @property
     def is_active(self) -> bool:
@@ -97,7 +103,11 @@ class Run:
         if self.status.state == "unreadable":
             return f"Run {self.id}"
         settings, record = self.settings, self.record
-        what = f"Baselines for “{record['question']}”" if isinstance(settings, BaselineSettings) else f"MSWEEM for “{settings.target}”"
+        what = (
+            f"Baselines for “{record['question']}”"
+            if isinstance(settings, BaselineSettings)
+            else f"MSWEEM for “{settings.target}”"
+        )
         return f"{what} on {record['dataset']}, {time.strftime('%d %b %H:%M:%S', time.localtime(record['created']))}"
 
     @cached_property
@@ -121,7 +131,9 @@ class Run:
         filled = table.index[table["text"].str.strip() != ""]
         if filled.empty:
             raise Refusal("There is no text to score. Type one, or choose the column that holds the texts.")
-        found = _predictor(self.folder / "models" / f"{model or names[0]}.skops").predict(table["text"][filled].tolist())
+        found = _predictor(self.folder / "models" / f"{model or names[0]}.skops").predict(
+            table["text"][filled].tolist()
+        )
         return table.join(found.set_axis(filled).astype({"judge_yourself": "boolean"}))
 
     def set_status(self, status: Status) -> None:

@@ -14,11 +14,11 @@ import psutil
 from pydantic import TypeAdapter
 
 from perspectify.analysis.labels import Method
-from perspectify.analysis.memory import remembered
 from perspectify.analysis.study import Study
 from perspectify.analysis.subjectivity import Cutoffs
 from perspectify.analysis.votes import Votes
 from perspectify.errors import Refusal
+from perspectify.memory import remembered
 from perspectify.models.settings import BaselineSettings, Settings
 from perspectify.workspace import files
 from perspectify.workspace.model_files import Checkpoints, write_object
@@ -36,7 +36,11 @@ def plan(study: Study, settings: Settings) -> "Experiment":
     from perspectify.models.baselines import BaselineExperiment
     from perspectify.models.msweem import MsweemExperiment
 
-    return BaselineExperiment(study, settings) if isinstance(settings, BaselineSettings) else MsweemExperiment(study, settings)
+    return (
+        BaselineExperiment(study, settings)
+        if isinstance(settings, BaselineSettings)
+        else MsweemExperiment(study, settings)
+    )
 
 
 def forecast(study: Study, settings: Settings) -> tuple[float, list[str]]:
@@ -60,7 +64,9 @@ def claim(identifier: str) -> Run:
     with files.lock("runs"):
         run = open_run(identifier)
         if run.status.state not in ("interrupted", "cancelled", "failed"):
-            raise Refusal(f"Run {identifier} is {run.status.state}, so it cannot be resumed. {run.status.message}".strip())
+            raise Refusal(
+                f"Run {identifier} is {run.status.state}, so it cannot be resumed. {run.status.message}".strip()
+            )
         run.set_status(Status("queued", "Starting", run.status.progress, process_mark()))
     return open_run(identifier)
 
@@ -72,13 +78,15 @@ def start_in_background(run: Run) -> None:
         command = [sys.executable, "-m", "perspectify.workspace.worker", run.id, str(Path.cwd())]
         package_parent = Path(__file__).parents[2]
         _workers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, cwd=package_parent))
-        run.set_status(Status("queued", "Starting", run.status.progress, process_mark(_workers[-1].pid)))
+        run.set_status(Status("queued", "Starting", run.status.progress, process_mark(_workers[-1].pid), detached=True))
 
 
 def cancel(identifier: str) -> None:
     with files.lock("runs"):
         run = open_run(identifier)
         if run.is_active and (process := run.status.live_process()):
+            if not run.status.detached:
+                raise Refusal("This run was started from a terminal or a notebook. Stop it there, with Ctrl+C.")
             kill_with_children(process)
             run.set_status(Status("cancelled", "What it had finished is kept.", run.status.progress))
 
@@ -95,7 +103,7 @@ def kill_with_children(process: psutil.Process) -> None:
 
 def execute(run: Run, report: Callable[[str], None] = lambda message: None) -> Run:
     """Runs take turns, so that they do not fight for the cores."""
-    status, reported_at = Status("queued", progress=run.status.progress, process=process_mark()), 0.0
+    status, reported_at = replace(run.status, process=process_mark()), 0.0
 
     def progress(message: str, share: float, always: bool = False) -> None:
         nonlocal status, reported_at
@@ -134,7 +142,9 @@ def _train(run: Run, progress: Callable[..., None]) -> None:
     from perspectify.models.experiment import run_jobs
 
     experiment = plan(run.study(), run.settings)
-    experiment.prepare(lambda stage, share: progress(f"{stage} ({share:.0%})" if share else stage, 0.1 * share, always=not share))
+    experiment.prepare(
+        lambda stage, share: progress(f"{stage} ({share:.0%})" if share else stage, 0.1 * share, always=not share)
+    )
     jobs = experiment.jobs()
 
     def count_finished(name: str | None = None) -> None:

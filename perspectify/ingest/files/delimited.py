@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.csv
@@ -47,8 +48,8 @@ def read_delimited(source: Source, encoding: str, unread_in: Callable[[list[str]
     return table_from_rows(_read_rows(source, encoding, dialect), unread)
 
 
-def _reader(lines: Iterable[str], separator: str, quoted: bool, strict: bool = False) -> "csv._reader":
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+def _reader(lines: Iterable[str], separator: str, quoted: bool, strict: bool = False) -> Any:
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=strict)
 
 
@@ -136,7 +137,9 @@ def _read_regular(source: Source, encoding: str, dialect: _Dialect, unread: Coll
             encoding=encoding.replace("utf-8-sig", "utf-8"),
             block_size=1 << 22,
         ),
-        pyarrow.csv.ParseOptions(dialect.separator, '"' if dialect.quoted else False, newlines_in_values=True),
+        pyarrow.csv.ParseOptions(
+            delimiter=dialect.separator, quote_char='"' if dialect.quoted else False, newlines_in_values=True
+        ),
         pyarrow.csv.ConvertOptions(
             include_columns=wanted, include_missing_columns=True, column_types=dict.fromkeys(names, pa.large_string())
         ),

@@ -1,4 +1,4 @@
-"""CrowdFlower (later Figure Eight and Appen) full reports: a row per judgment, the platform's columns start with `_`."""
+"""CrowdFlower and Appen full reports: a row per judgment; the platform's columns start with `_`."""
 
 from collections.abc import Collection
 

@@ -17,11 +17,11 @@ class LabelStudio(Layout):
     title = "Label Studio export"
 
     def flatten(self, records: list[Record]) -> list[Record] | None:
-        if not all(isinstance(task.get("data"), dict) and isinstance(task.get("annotations"), list) for task in records):
+        if not all(
+            isinstance(task.get("data"), dict) and isinstance(task.get("annotations"), list) for task in records
+        ):
             return None
-        return [
-            _row(task, annotation) for task in records for annotation in _objects(task["annotations"]) or [{}]
-        ]
+        return [_row(task, annotation) for task in records for annotation in _objects(task["annotations"]) or [{}]]
 
     def recognises(self, table: Table) -> bool:
         return all(table.find(name) for name in ("annotator", "annotation_id", "lead_time"))

@@ -43,7 +43,9 @@ class LeWiDi(Layout):
             annotator="annotators",
             answers=[Answer(name=task, column="annotations", where=("annotation task", task)) for task in sorted(tasks)]
             or [Answer(name="label", column="annotations")],
-            item_columns=[name for name in data if name != "annotation task" and not profile.mentions(name, "annotat.*")],
+            item_columns=[
+                name for name in data if name != "annotation task" and not profile.mentions(name, "annotat.*")
+            ],
         )
 
 

@@ -37,7 +37,14 @@ class Long(Layout):
         question = find_role(table, "question", tuple(mapping.item))
         if question and (table[question].constant_within(items) or not profile.is_choice(table[question])):
             question = None
-        used = {*mapping.item, *mapping.assignment, mapping.annotator, mapping.cohort, question, *time_roles(table).values()}
+        used = {
+            *mapping.item,
+            *mapping.assignment,
+            mapping.annotator,
+            mapping.cohort,
+            question,
+            *time_roles(table).values(),
+        }
         _assign_the_rest(mapping, table, [name for name in table.names if name not in used])
         if question and len(mapping.answers) == 1:
             mapping.answers = [
@@ -77,7 +84,9 @@ def _assign_the_rest(mapping: TableMapping, table: Table, names: list[str]) -> N
         varying = [name for name in varying if name not in measures]
     add_questions(mapping, table, [label, *varying] if label else varying)
     if not mapping.answers and not label:
-        choices = [name for name in names if profile.is_choice(table[name]) and not profile.mentions(name, profile.GOLD)]
+        choices = [
+            name for name in names if profile.is_choice(table[name]) and not profile.mentions(name, profile.GOLD)
+        ]
         add_questions(mapping, table, choices[-1:])
         mapping.notes += [f"“{answer.name}” was taken for the label. Check that." for answer in mapping.answers]
     answered = {answer.column for answer in mapping.answers}

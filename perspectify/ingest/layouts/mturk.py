@@ -15,10 +15,10 @@ from perspectify.ingest.table import SLOT, Column, Table, plain
 from perspectify.ingest.values import FALSE, NOT_AVAILABLE, cell_text, structure
 
 _SIGNS = {"hitid", "assignmentid", "workerid", "assignmentstatus", "worktimeinseconds"}
-_BOILERPLATE = frozenset(
-    "hittypeid title description keywords creationtime maxassignments requesterannotation assignmentdurationinseconds "
-    "autoapprovaldelayinseconds expiration lifetimeinseconds autoapprovaltime approvaltime rejectiontime "
-    "requesterfeedback lifetimeapprovalrate last30daysapprovalrate last7daysapprovalrate".split()
+_BOILERPLATE = re.compile(
+    r"hittypeid|title|description|keywords|creationtime|maxassignments|requester(annotation|feedback)|expiration"
+    r"|(assignmentduration|autoapprovaldelay|lifetime)inseconds|(autoapproval|approval|rejection)time"
+    r"|(lifetime|last30days|last7days)approvalrate"
 )
 
 
@@ -38,7 +38,7 @@ class MTurk(Layout):
     title = "MTurk batch results"
 
     def unread(self, header: list[str]) -> Collection[str]:
-        return [name for name in header if plain(name) in _BOILERPLATE] if _is_batch(header) else ()
+        return [name for name in header if _BOILERPLATE.fullmatch(plain(name))] if _is_batch(header) else ()
 
     def recognises(self, table: Table) -> bool:
         return _is_batch(table.names)

@@ -33,7 +33,9 @@ def _numbered_items(table: Table, inputs: list[str], answers: list[str]) -> tupl
         for pattern, slots in numbered_groups(answers).items()
         if not (pattern.endswith(".{}") and are_options([table[name] for name in slots.values()]))
     }
-    questions = {p: slots for p, slots in answer_groups.items() if profile.share_labels([table[n] for n in slots.values()])}
+    questions = {
+        p: slots for p, slots in answer_groups.items() if profile.share_labels([table[n] for n in slots.values()])
+    }
     fitting = {
         pattern: slots
         for pattern, slots in questions.items()
@@ -93,7 +95,11 @@ def _named_items(table: Table, inputs: list[str], answers: list[str]) -> Repeats
     prefix = sparse[0].removesuffix(profile.bare(sparse[0]))
     ids = [profile.bare(name) for name in sparse]
     # Several questions or options for each item show as an affix that every id occurs with.
-    for expression in (r"(?P<id>.+)(?P<after>\.[^.]+)", r"(?P<before>[^\W\d_]+[-_.])(?P<id>.+)", r"(?P<id>.+)(?P<after>[-_][^\W\d_]+)"):
+    for expression in (
+        r"(?P<id>.+)(?P<after>\.[^.]+)",
+        r"(?P<before>[^\W\d_]+[-_.])(?P<id>.+)",
+        r"(?P<id>.+)(?P<after>[-_][^\W\d_]+)",
+    ):
         by_affix: dict[str, set[str]] = defaultdict(set)
         for match in (re.fullmatch(expression, name) for name in ids):
             parts = match.groupdict() if match else {"id": ""}

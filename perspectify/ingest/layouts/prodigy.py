@@ -21,7 +21,9 @@ class Prodigy(Layout):
         others = [name for name in table.names if not name.startswith("_") and name not in _NOT_DATA]
         item = ["id"] if "id" in others and table[hashed].constant_within(table.groups(["id"])) else [hashed]
         data = profile.describing(table, others, table.groups(item))
-        people = [name for name in ("_annotator_id", "_session_id") if name in table.columns and len(table[name].counts)]
+        people = [
+            name for name in ("_annotator_id", "_session_id") if name in table.columns and len(table[name].counts)
+        ]
         mapping = TableMapping(
             layout=self.name,
             item=item,

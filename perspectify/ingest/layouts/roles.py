@@ -6,21 +6,36 @@ from perspectify.ingest import profile
 from perspectify.ingest.table import Table
 
 _ID = "(?: ?(?:ids?|names?|no|nr|number|code|key))?"
-_THING = "item|task|unit|text|sentence|tweet|post|doc|document|example|instance|sample|message|comment|image|pair|hit|orig"
+_THING = (
+    "item|task|unit|text|sentence|tweet|post|doc|document|example|instance|sample|message|comment|image|pair|hit|orig"
+)
 # For each role, patterns over a name's words, best first.
 _PATTERNS = {
-    "annotator": (f"(?:amt |mturk )?(?:{profile.PERSON.replace('|user', '')}|performer){_ID}", f"(?:user|subject|person){_ID}"),
-    "item": (f"(?:item|task|unit){_ID}", f"(?:{_THING}) ?(?:ids?|no|nr|number|key)", "ids?|uid|uuid|index|idx", f"(?:{_THING}|stimulus|object)"),
-    "label": ("(?:.* )?(?:label|response|answer|rating|annotation|judge?ment|vote|choice)s?", "score|class|category|value|code"),
+    "annotator": (
+        f"(?:amt |mturk )?(?:{profile.PERSON.replace('|user', '')}|performer){_ID}",
+        f"(?:user|subject|person){_ID}",
+    ),
+    "item": (
+        f"(?:item|task|unit){_ID}",
+        f"(?:{_THING}) ?(?:ids?|no|nr|number|key)",
+        "ids?|uid|uuid|index|idx",
+        f"(?:{_THING}|stimulus|object)",
+    ),
+    "label": (
+        "(?:.* )?(?:label|response|answer|rating|annotation|judge?ment|vote|choice)s?",
+        "score|class|category|value|code",
+    ),
     "question": ("question(?: name)?|dimension|criterion|aspect|attribute",),
     "cohort": ("cohort", "(?:worker|annotator|rater) ?(?:type|group)|qualification|pool"),
     "assignment": ("(?:amt )?(?:assignment|annotation) ?ids?|assignment",),
-    "seconds": ("(?:.* )?(?:seconds?|secs?)|(?:work|lead|response) ?time(?: s)?|duration(?: s)?|time (?:spent|taken|s)|rt",),
+    "seconds": (
+        "(?:.* )?(?:seconds?|secs?)|(?:work|lead|response) ?time(?: s)?|duration(?: s)?|time (?:spent|taken|s)|rt",
+    ),
     "started": ("start(?:ed)?(?: ?(?:time|at))?|accept(?:ed)? ?(?:time|at)",),
     "submitted": ("(?:submit(?:ted)?|end(?:ed)?|finish(?:ed)?|created)(?: ?(?:time|at))?|timestamp|datetime",),
     "throughput": ("throughput",),
     "reward": ("reward|pay|payment",),
-}  # fmt: skip
+}
 
 
 def find_role(table: Table, role: str, taken: tuple[str | None, ...] = ()) -> str | None:

@@ -35,9 +35,16 @@ class Wide(Layout):
         if item and table.groups([FILE, item]).max() + 1 < 0.6 * table.rows and not people:
             return None, []
         if slots:
-            timing = [p for p, group in groups.items() if p not in slots and _is_timing(p) and group.keys() <= votes[slots[0]].keys()]
+            timing = [
+                p
+                for p, group in groups.items()
+                if p not in slots and _is_timing(p) and group.keys() <= votes[slots[0]].keys()
+            ]
             patterns = list(dict.fromkeys(slots + holds_ids + timing))
-            note = "The numbered columns were read as votes by unnamed people. If each column is one person, say so in the mapping."
+            note = (
+                "The numbered columns were read as votes by unnamed people. If each column is one person, say so in the"
+                " mapping."
+            )
             return Repeats(of="votes", patterns=patterns), [] if holds_ids else [note]
         if names := _named_people(table):
             note = f"The columns {listing(names)} were read as annotators. If that is wrong, correct the mapping."
@@ -85,8 +92,11 @@ def _named_people(table: Table) -> list[str]:
     candidates = [
         name
         for name in table.names
-        if profile.is_choice(table[name]) and not profile.names_an_id(name) and not profile.mentions(name, _NOT_A_PERSON)
-        and name != find_role(table, "item") and table[name].counts.max() > 1
+        if profile.is_choice(table[name])
+        and not profile.names_an_id(name)
+        and not profile.mentions(name, _NOT_A_PERSON)
+        and name != find_role(table, "item")
+        and table[name].counts.max() > 1
     ]
     labels = {name: profile.given_labels(table[name]) for name in candidates}
     alike = (
@@ -94,4 +104,6 @@ def _named_people(table: Table) -> list[str]:
         for name in candidates[:50]
     )
     largest = max(alike, key=len, default=[])
-    return largest if len(largest) > 1 else []
+    # Someone who gave one label throughout resembles nobody, but is an annotator all the same.
+    scale = set().union(*(labels[name] for name in largest))
+    return [name for name in candidates if name in largest or labels[name] <= scale] if len(largest) > 1 else []

@@ -1,0 +1,30 @@
+"""Small seeded versions of `benchmarks/calibration.py`. The bounds allow for the chance error of so few runs."""
+
+from dataclasses import replace
+
+from benchmarks.calibration import NO_EFFECT, covered, over_seeds, profiled, significant
+from perspectify.simulate import Design
+
+SMALL = replace(NO_EFFECT, masters=8, regular=8, per_cohort=2)
+
+
+def test_equal_cohorts_are_rarely_called_different():
+    rates = over_seeds(significant, SMALL, "helpfulness", runs=60).mean().drop("row-level cohort")
+    assert rates.mean() <= 0.075
+    assert rates.max() <= 0.15
+
+
+def test_a_planted_difference_is_found():
+    design = replace(SMALL, items=500, masters=30, regular=60, masters_edge=2)
+    assert over_seeds(significant, design, "helpfulness", runs=10)["gap in time"].mean() >= 0.9
+
+
+def test_agreement_intervals_cover_the_truth():
+    design = Design(masters=8, regular=8, per_cohort=2, speeders=1, minority=1)
+    assert 0.88 <= over_seeds(covered, design, "helpfulness", 100, runs=40).mean().mean() <= 0.995
+
+
+def test_random_answers_are_found_and_a_minority_is_spared():
+    rates = over_seeds(profiled, Design(), runs=20).mean()
+    assert rates["random found"] >= 0.9
+    assert rates["minority called unreliable"] <= 0.05

@@ -1,0 +1,129 @@
+"""A dashboard server and a Chromium page, driven as a person would."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+
+import psutil
+from playwright.sync_api import expect
+
+from perspectify.workspace.training import kill_with_children
+
+expect.set_options(timeout=90_000)
+
+
+def chromium_path():
+    return os.environ.get("PERSPECTIFY_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+class Server:
+    def __init__(self, home, command=(sys.executable, "-m", "perspectify"), folder=None):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command, self.folder = [*command, "serve", "--port", str(self.port), "--no-browser"], folder
+        self.environment = os.environ | {"PERSPECTIFY_HOME": str(home)}
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, env=self.environment, cwd=self.folder, stdout=subprocess.DEVNULL)
+        for _ in range(600):
+            assert self.process.poll() is None, "the server ended"
+            with suppress(OSError), urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5):
+                return self
+            time.sleep(0.1)
+        raise TimeoutError("the server did not start")
+
+    def stop(self):
+        if self.process.poll() is None:
+            kill_with_children(psutil.Process(self.process.pid))
+        self.process.wait()
+
+    __enter__ = start
+
+    def __exit__(self, *error):
+        self.stop()
+
+
+class Tab:
+    def __init__(self, page, server):
+        self.page, self.server = page, server
+        self.main = page.get_by_test_id("stMain")
+        self.sidebar = page.get_by_test_id("stSidebar")
+
+    def settle(self):
+        """Wait until the script has run to its end, and check that it showed no fault."""
+        app = self.page.get_by_test_id("stApp")
+        for _ in range(2):
+            self.page.wait_for_timeout(250)
+            expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=100)
+        expect(self.main).not_to_contain_text("fault of Perspectify", timeout=100)
+        return self
+
+    def open(self, path=""):
+        self.page.goto(f"{self.server.url}/{path}")
+        expect(self.main.locator("h1")).to_be_visible()
+        return self.settle()
+
+    def go(self, title):
+        self.sidebar.get_by_role("link", name=title).click()
+        expect(self.main.locator("h1")).to_have_text("Perspectify" if title == "Overview" else title)
+        return self.settle()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).last.click()
+        return self.settle()
+
+    def expand(self, title):
+        self.main.get_by_text(title).first.click()
+        return self.settle()
+
+    def choose(self, label, *options):
+        box = self.page.get_by_role("combobox", name=label).first
+        for option in options:
+            box.click()
+            box.fill(option)
+            self.page.get_by_role("option", name=option).first.click()
+            self.page.keyboard.press("Escape")
+            self.settle()
+        return self
+
+    def upload(self, *paths, box=0):
+        self.main.locator("input[type=file]").nth(box).set_input_files([str(path) for path in paths])
+        self.page.wait_for_timeout(500)
+        return self.settle()
+
+    def save(self):
+        self.main.get_by_role("button", name="Save and open").click()
+        return self.shows("Which items depend on who reads them?").settle()
+
+    def shows(self, text):
+        expect(self.main).to_contain_text(text)
+        return self
+
+    def each_tab(self):
+        for title in self.main.get_by_role("tab").all_inner_texts():
+            self.main.get_by_role("tab", name=title, exact=True).click()
+            self.settle()
+            yield title
+
+    def download(self, name):
+        with self.page.expect_download(timeout=90_000) as download:
+            self.main.get_by_role("button", name=name).click()
+        return download.value.path().read_bytes()
+
+
+@contextmanager
+def new_tab(browser, server, **options):
+    context = browser.new_context(**{"viewport": {"width": 1366, "height": 900}} | options)
+    context.set_default_timeout(60_000)
+    try:
+        yield Tab(context.new_page(), server)
+    finally:
+        context.close()

@@ -1,0 +1,118 @@
+"""The three sample layouts, saved and typed in other ways, give the clean file's dataset."""
+
+import csv
+import io
+import re
+from functools import cache
+
+import pandas as pd
+import pytest
+
+from perspectify.ingest.files import delimited
+from tests.helpers import SAMPLES, csv_text, read_content
+
+
+@cache
+def rows_of(name):
+    return list(csv.reader(io.StringIO((SAMPLES / f"simulated_{name}.csv").read_text("utf-8"))))[:161]
+
+
+def frame(rows):
+    return pd.read_csv(io.StringIO(csv_text(rows)))
+
+
+def saved(method, rows, **options):
+    out = io.BytesIO()
+    getattr(frame(rows), method)(out, **options)
+    return out.getvalue()
+
+
+def each_cell(rows, change):
+    return [rows[0], *([change(cell) for cell in row] for row in rows[1:])]
+
+
+def decimal_commas(rows):
+    return csv_text(
+        each_cell(rows, lambda cell: cell.replace(".", ",") if re.fullmatch(r"\$?\d+\.\d+", cell) else cell),
+        delimiter=";",
+    )
+
+
+def shouting(rows):
+    labels = {"yes", "no", "true", "false", "low", "medium", "high", "Submitted"}
+    gold = (
+        rows[0].index("gold")
+        if "gold" in rows[0]
+        else rows[0].index("Input.thanked")
+        if "Input.thanked" in rows[0]
+        else -1
+    )
+    return [
+        rows[0],
+        *(
+            [c.upper() if c in labels and n % 5 == 0 and i != gold else c for i, c in enumerate(row)]
+            for n, row in enumerate(rows[1:])
+        ),
+    ]
+
+
+WAYS = {
+    "semicolons": lambda rows: csv_text(rows, delimiter=";"),
+    "tabs": lambda rows: csv_text(rows, delimiter="\t"),
+    "pipes": lambda rows: csv_text(rows, delimiter="|"),
+    "separator line": lambda rows: "sep=;\n" + csv_text(rows, delimiter=";"),
+    "windows line ends": lambda rows: csv_text(rows, lineterminator="\r\n"),
+    "old mac line ends": lambda rows: csv_text(rows, lineterminator="\r"),
+    "no last line end": lambda rows: csv_text(rows).rstrip("\n"),
+    "byte-order mark": lambda rows: csv_text(rows).encode("utf-8-sig"),
+    "utf-16": lambda rows: csv_text(rows, delimiter="\t").encode("utf-16"),
+    "windows-1252": lambda rows: csv_text(rows).encode("cp1252"),
+    "title rows": lambda rows: [["Our study, final"], [], *rows],
+    "padded title": lambda rows: [["Our study", *[""] * (len(rows[0]) - 1)], *rows],
+    "empty rows": lambda rows: [*rows[:5], [], [""] * len(rows[0]), *rows[5:], []],
+    "empty columns": lambda rows: [["", *row, *[""] * (len(rows[0]) + 2 - len(row))] for row in rows],
+    "spaces": lambda rows: [[f" {cell} " for cell in row] for row in rows],
+    "letter case": shouting,
+    "decimal commas": decimal_commas,
+    "pandas": lambda rows: frame(rows).to_csv(),
+    "R": lambda rows: frame(rows).rename(lambda n: n + 1).to_csv(na_rep="NA", quoting=csv.QUOTE_NONNUMERIC),
+    "excel": lambda rows: saved("to_excel", rows, index=False, startrow=2),
+    "parquet": lambda rows: saved("to_parquet", rows),
+    "json": lambda rows: frame(rows).to_json(orient="records"),
+    "json by column": lambda rows: frame(rows).to_json(),
+    "json lines": lambda rows: frame(rows).to_json(orient="records", lines=True),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("layout", ["masters", "long", "wide"])
+def test_gives_the_clean_result(layout, way):
+    assert read_content(WAYS[way](rows_of(layout))).fingerprint == read_content(rows_of(layout)).fingerprint
+
+
+@pytest.mark.parametrize("way", list(WAYS)[:19])
+def test_large_files_take_a_faster_path_to_the_same_result(way, monkeypatch):
+    clean = read_content(rows_of("masters"))
+    monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
+    assert read_content(WAYS[way](rows_of("masters"))).fingerprint == clean.fingerprint
+
+
+@pytest.mark.parametrize("layout", ["masters", "long", "wide"])
+def test_column_names_in_capitals(layout):
+    rows = rows_of(layout)
+    capitals, clean = read_content([[name.upper() for name in rows[0]], *rows[1:]]), read_content(rows)
+    assert capitals.judgments.equals(clean.judgments)
+    assert capitals.assignments.equals(clean.assignments)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_short_western_text_comes_out_exactly(encoding):
+    text = "Señor, très naïve: 5 € “déjà” Ærø"
+    assert (
+        read_content(csv_text([["text", "coder1", "coder2"], [text, 1, 1]]).encode(encoding)).items["text"][0] == text
+    )
+
+
+def test_a_stray_quotation_mark_in_a_tsv_is_text():
+    dataset = read_content('text\tcoder1\tcoder2\n"Never, he said\t1\t2\nshe said so too\t2\t1\n')
+    assert set(dataset.items["text"]) == {'"Never, he said', "she said so too"}

@@ -1,0 +1,85 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from perspectify import Refusal, read
+from perspectify.analysis.agreement import agreement_of
+from perspectify.analysis.gold import method_accuracies
+from perspectify.analysis.votes import votes_of
+
+EXPECTED = Path(os.environ.get("PERSPECTIFY_DATA", "absent")) / "expected.json"
+ENTRIES = json.loads(EXPECTED.read_text()) if EXPECTED.is_file() else [{"files": ["absent"]}]
+
+
+@pytest.fixture(autouse=True)
+def in_data_folder(data, monkeypatch):
+    monkeypatch.chdir(data)
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry["files"][0])
+def test_reads_as_expected_with_no_options(entry):
+    dataset = read(*entry["files"])
+    votes = votes_of(dataset, entry["question"])
+    assert entry["question"] or len(dataset.questions) == 1
+    assert {
+        "items": len(votes.items),
+        "annotators": votes.annotator_count,
+        "judgments": len(votes),
+        "repeats_dropped": dataset.origin.repeats[votes.question.name],
+        "labels": len(votes.question.labels),
+        "alpha_nominal": round(agreement_of(votes, draws=0).alpha["nominal"].value, 4),
+    } == {key: value for key, value in entry.items() if key not in ("files", "question")}
+
+
+def test_checkboxes_become_yes_no_questions(data):
+    dataset = read(*data.glob("mturk/stance-checkboxes/*.csv"))
+    assert {q.name: q.labels for q in dataset.questions} == {
+        f"Q1Answer: {o}": ("no", "yes") for o in ("Against", "For", "Observing")
+    }
+
+
+def test_spans_are_refused_with_the_reason():
+    with pytest.raises(Refusal, match="spans or other structured answers"):
+        read("mturk/cast-spans/spans.csv")
+
+
+def test_conflicting_stance_labels_are_kept_apart(data):
+    dataset = read(*data.glob("mturk/stance/Batch*"), *data.glob("mturk/stance-three-class/*"))
+    assert sorted(len(question.labels) for question in dataset.questions) == [3, 5]
+    assert any("conflict" in note for note in dataset.origin.notes)
+
+
+def test_expert_labels_join_as_gold(data):
+    dataset = read(*data.glob("mturk/stance/*.csv"))
+    assert dataset.question().gold_labels == {
+        "Probably Against": "against",
+        "Neutral": "observing",
+        "Probably For": "for",
+    }
+    assert dataset.items.set_index("item").loc["1001", "articleHeadlineStance"] in ("for", "against", "observing")
+    assert method_accuracies(votes_of(dataset))["majority"].low > 1 / 3
+
+
+def test_the_text_tells_items_apart_and_is_not_the_shared_context(data):
+    items = read(*data.glob("mturk/counterfire/*.csv")).items
+    assert (items["text"].nunique(), items["op"].nunique()) == (960, 57)
+
+
+def test_rejections_in_excel_are_accounted_for():
+    rows = read("mturk/reviewed-in-excel/first_round.csv").origin.rows
+    assert rows == {"first_round.csv": {"used": 992, "marked in the Reject column": 808}}
+
+
+def test_places_are_not_kept():
+    dataset = read("crowdflower/f650814.csv")
+    assert not dataset.items.isin(["UKR"]).any().any()
+    assert list(dataset.annotators) == ["annotator"]
+
+
+def test_offmychest_has_its_target_and_published_labels():
+    dataset = read("offmychest")
+    assert (dataset.items["popularity"] == "high").mean() == pytest.approx(0.184, abs=5e-4)
+    assert dataset.question("emo_disc").published == "Emotional_disclosure"
+    assert (len(dataset.items), len(dataset.questions)) == (17_473, 4)

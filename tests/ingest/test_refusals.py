@@ -1,0 +1,105 @@
+import io
+import subprocess
+import sys
+import zipfile
+
+import openpyxl
+import pytest
+
+from perspectify import Refusal
+from perspectify.ingest import limits
+from tests.helpers import SAMPLES, from_votes, read_content
+
+BATCH = (SAMPLES / "simulated_masters.csv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "It is empty"),
+        (b"item,annotator,label\n", "no rows below them"),
+        (b"{}", "holds no records"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "picture"),
+        (b"<!DOCTYPE html><html>Sign in</html>", "web page"),
+        (BATCH[: BATCH.index(b"Rate a forum", 5000) + 4], "cut off"),
+        (BATCH[: BATCH.index(b',"Rate a forum', 5000)], "cut off"),
+        (b'[{"item": 1, "annotator": 2, "la', "cut off"),
+        (b"item,annotator,label\n1,a,x\n1,b,x, or y\n2,a,x\n", "Line 3 has 4 cells"),
+        (b"1,7,0\n1,8,1\n2,7,1\n", "first row holds numbers"),
+        (b"height,colour\n3,red\n4,blue\n", "cannot tell which columns"),
+    ],
+)
+def test_the_message_names_the_file_and_the_cause(content, cause):
+    with pytest.raises(Refusal, match=cause) as refusal:
+        read_content(("upload.csv", content))
+    assert "upload.csv" in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("votes", "advice"),
+    [
+        ([["x"], ["y"], ["x"]], "only one annotator, so nothing can be compared. Upload"),
+        ([["x", "x"], ["x", "x"]], "Everyone gave the same label"),
+        ([["x", None], [None, "y"], ["y", None]], "No item was judged twice"),
+    ],
+)
+def test_data_that_cannot_be_compared_opens_with_advice(votes, advice):
+    assert advice in " ".join(from_votes(votes).origin.notes)
+
+
+def sparse_file(path):
+    with path.open("wb") as file:
+        file.truncate(limits.FILE_BYTES + 1)
+
+
+def far_cell(path):
+    workbook = openpyxl.Workbook()
+    workbook.active["A1"] = workbook.active["XFD1048576"] = "x"
+    workbook.save(path)
+
+
+def huge_when_unpacked(path):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("xl/sharedStrings.xml", "x")
+        archive.filelist[0].file_size = limits.UNPACKED_BYTES + 1
+    path.write_bytes(content.getvalue())
+
+
+OVERSIZED = {
+    "bytes, and the limit": sparse_file,
+    "columns, and the limit": lambda path: path.write_text(
+        ",".join(f"c{n}" for n in range(30_000)) + "\n" + "1," * 29_999 + "1\n"
+    ),
+    "cells, and the limit": far_cell,
+    "limit of 2,000,000 characters": lambda path: path.write_text("item,worker,label\n1,a," + "x" * 3_000_000 + "\n"),
+    "nested more than": lambda path: path.write_text("[" * 200_000 + "]" * 200_000),
+    "once unpacked": huge_when_unpacked,
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
+@pytest.mark.parametrize("cause", OVERSIZED)
+def test_limits_are_refused_under_a_cap_on_memory_and_time(cause, tmp_path):
+    OVERSIZED[cause](tmp_path / "big")
+    capped = [
+        "bash",
+        "-c",
+        'ulimit -d 1500000 -t 30; exec "$@"',
+        "-",
+        sys.executable,
+        "-m",
+        "perspectify",
+        "inspect",
+        tmp_path / "big",
+    ]
+    result = subprocess.run(capped, capture_output=True, text=True)
+    assert (result.returncode, cause in result.stderr) == (2, True), result.stderr
+
+
+def test_five_thousand_columns_are_within_the_limits():
+    people = [f"worker{n}" for n in range(5000)]
+    rows = [
+        [f"this is text {item}", *((item + n) % 2 if n % 10 == item else "" for n in range(5000))] for item in range(10)
+    ]
+    assert len(read_content([["text", *people], *rows]).annotators) == 5000

@@ -1,0 +1,191 @@
+from dataclasses import replace
+
+import joblib
+import numpy as np
+import pytest
+
+from benchmarks.papers import says_it_helps
+from perspectify import Refusal
+from perspectify.analysis.metafeatures import VARIANTS
+from perspectify.analysis.study import Study
+from perspectify.dataset import sort_judgments
+from perspectify.models.baselines import BaselineExperiment
+from perspectify.models.experiment import run_jobs
+from perspectify.models.heads import fit_heads
+from perspectify.models.msweem import MsweemExperiment
+from perspectify.models.msweem_targets import find_target
+from perspectify.models.settings import BaselineSettings, MsweemSettings
+from perspectify.models.splits import cross_validation, disjoint_tenths, text_groups
+from perspectify.simulate import Design, simulate
+from tests.helpers import from_votes
+
+SMALL = simulate(Design(items=200)).dataset(("helpfulness", "gives_advice", "shows_empathy"))
+
+
+def with_items(dataset, **columns):
+    return Study(replace(dataset, items=dataset.items.assign(**columns)))
+
+
+def test_splits_keep_identical_texts_together_and_classes_in_proportion():
+    groups = text_groups(np.array([f"Text  {n % 400}" if n % 2 else f"text {n % 400}" for n in range(1000)], object))
+    y = (groups % 5 == 0).astype(int)
+    tenths = disjoint_tenths(y, groups, 10, 0)
+    for split, test_share in [(s, 0.2) for s in cross_validation(y, groups, 5, 2, 0)] + [(s, 0.1) for s in tenths]:
+        parts = split.seen[~split.validation], split.seen[split.validation], split.test
+        assert sum(len(set(groups[part])) for part in parts) == 400
+        assert [len(part) / 1000 for part in parts] == pytest.approx([0.9 - test_share, 0.1, test_share], abs=0.015)
+        assert [y[part].mean() for part in parts] == pytest.approx([0.2] * 3, abs=0.04)
+    assert sorted(np.concatenate([split.test for split in tenths])) == list(range(1000))
+
+
+def fitted(experiment, names):
+    results = {}
+    run_jobs([job for job in experiment.jobs() if job.name.startswith(names)], results)
+    return joblib.hash(results)
+
+
+def with_other_votes(dataset, items):
+    judgments = dataset.judgments.copy()
+    changed = judgments["item"].isin(items) & (judgments["assignment"] % 3 > 0)
+    judgments.loc[changed, "label"] = (judgments["label"][changed] == 0).astype(np.int32)
+    return replace(dataset, judgments=sort_judgments(judgments))
+
+
+def test_test_labels_change_no_baseline():
+    settings = BaselineSettings(
+        models=("recommended", "lr-bow", "svm-length+bow", "rf-length"), encoder="none", first_folds=1, keep_model=False
+    )
+    # Five judgments an item leave no ties, whose rule looks at how common a label is overall.
+    dataset = replace(
+        SMALL,
+        judgments=SMALL.judgments[
+            SMALL.judgments.sort_values("assignment").groupby(["question", "item"]).cumcount().sort_index() < 5
+        ],
+    )
+    original = BaselineExperiment(Study(dataset), settings)
+    split = original.splits[0]
+    for items, same in ((split.test, True), (split.seen[:40], False)):
+        other = BaselineExperiment(Study(with_other_votes(dataset, items)), settings)
+        other.splits = original.splits
+        assert (other.truth["label"].codes != original.truth["label"].codes).any()
+        assert (fitted(other, "") == fitted(original, "")) is same
+
+
+def test_test_labels_change_no_encoder_head_threshold_or_choice():
+    settings = MsweemSettings(target="thanked", repeats=1, architectures=("tfidf", "cnn"), epochs=1)
+    original = MsweemExperiment(Study(SMALL), settings)
+    split, expected = original.splits[0], fitted(original, "repeat")
+    for items, same in ((split.test, True), (split.seen[:20], False)):
+        other = MsweemExperiment(Study(SMALL), settings)
+        for target in other.targets.values():
+            target.codes[items] = target.codes[items] == 0
+        assert (fitted(other, "repeat") == expected) is same
+
+
+def test_a_head_learns_the_same_alone_as_among_others():
+    random = np.random.default_rng(0)
+    inputs, validation = random.normal(size=(600, 4)), np.arange(600) % 8 == 0
+    y = (inputs[:, 0] * inputs[:, 1] > 0).astype(int)
+    alone = fit_heads({"a": inputs}, y, 2, validation, 0)["a"]
+    among = fit_heads({"b": random.normal(size=(600, 9)), "a": inputs}, y, 2, validation, 0)["a"]
+    assert alone.validation_f1 > 0.9
+    assert (alone.predict(inputs) == among.predict(inputs)).mean() > 0.99
+
+
+def test_baseline_summary(sample):
+    summary = BaselineExperiment(Study(sample), BaselineSettings(encoder="none", keep_model=False)).run()
+    rows = {(row["model"], row["task"]): row for row in summary["results"]}
+    assert len(rows) == 6
+    assert np.sum(rows["recommended", "label"]["confusion"]) == len(sample.items)
+    assert rows["recommended", "label"]["over_majority"]["low"] > 0
+    objective, subjective = (row["accuracy"] for row in summary["by_subjectivity"] if row["model"] == "recommended")
+    assert objective > subjective
+    curve = summary["handing_over"]["recommended"]["curve"]
+    assert curve[10]["value"] > curve[0]["value"] == pytest.approx(rows["recommended", "label"]["accuracy"])
+
+
+def test_the_paper_preset_on_a_subset(sample):
+    experiment = BaselineExperiment(Study(sample), BaselineSettings(preset="paper", subset=("forum", "home")))
+    assert (len(experiment.splits), len(experiment.texts)) == (50, (sample.items["forum"] == "home").sum())
+
+
+def test_a_nominal_question_is_learned(sample):
+    summary = BaselineExperiment(
+        Study(sample.with_order(None, [])), BaselineSettings(encoder="none", tasks=("label",), keep_model=False)
+    ).run()
+    assert summary["results"][1]["macro_f1"] > 0.6
+
+
+def test_msweem_in_full(sample, tiny_bert):
+    settings = MsweemSettings(
+        target="helpfulness",
+        auxiliaries=("gives_advice", "asks_question"),
+        architectures=("tfidf", "frozen"),
+        encoder=tiny_bert,
+        per_architecture=True,
+        size_curve=True,
+        annotator_ids=tiny_bert,
+        repeats=1,
+        keep_model=False,
+    )
+    summary = MsweemExperiment(Study(sample), settings).run()
+    assert [row["name"] for row in summary["results"]] == [
+        "majority",
+        "direct",
+        "base",
+        "shuffled",
+        *VARIANTS,
+        "stacked",
+    ]
+    assert {row["encoder"] for row in summary["encoders"]} == {
+        "tfidf",
+        "frozen",
+        "MACE (sees the votes)",
+        "annotator ids + text",
+    }
+    assert {row["architecture"] for row in summary["architectures"]} == {"best per question", "tfidf", "frozen"}
+    assert [row["items"] for row in summary["size_curve"]][0] == 250
+    assert min(row["macro_f1"] for row in summary["auxiliary"]) > 0.85
+    assert {row["without"]: row["macro_f1"] for row in summary["ablation"]}["gives_advice"] < -0.05
+
+
+def test_the_verdict_follows_a_planted_signal():
+    assert [says_it_helps(signal, seed) for signal in (1, 0) for seed in range(3)] == [True] * 3 + [False] * 3
+
+
+def test_a_numeric_target_is_cut_at_its_mean_or_a_value():
+    dataset = with_items(SMALL, votes=[str(n) for n in range(199)] + [""]).dataset
+    at_mean, at_value = (find_target(dataset, "votes", cut, "majority")[0] for cut in (None, 150))
+    assert (at_mean.classes, np.bincount(at_mean.codes + 1).tolist()) == (("below 99", "99 or more"), [1, 99, 100])
+    assert (at_value.codes == 1).sum() == 49
+
+
+@pytest.mark.parametrize(
+    ("build", "cause"),
+    [
+        (lambda: BaselineExperiment(Study(from_votes(["ab"] * 50)), BaselineSettings()), "no texts"),
+        (
+            lambda: BaselineExperiment(
+                with_items(from_votes(["aab"] * 50), text=SMALL.items["text"]), BaselineSettings()
+            ),
+            "every item is “a”",
+        ),
+        (lambda: BaselineExperiment(with_items(SMALL, text="the same"), BaselineSettings()), "only 1 different text"),
+        (
+            lambda: MsweemExperiment(with_items(SMALL, y=["rare"] * 3 + ["usual"] * 197), MsweemSettings(target="y")),
+            "“rare” has only 3 texts",
+        ),
+        (
+            lambda: MsweemExperiment(Study(SMALL), MsweemSettings(target="nothing")),
+            "neither an item column nor a question",
+        ),
+        (lambda: MsweemExperiment(Study(SMALL), MsweemSettings(target="forum", cut=2)), "which is no number"),
+        (
+            lambda: MsweemExperiment(Study(SMALL), MsweemSettings(target="helpfulness", auxiliaries=("helpfulness",))),
+            "at least one auxiliary",
+        ),
+    ],
+)
+def test_what_cannot_be_trained_is_refused_beforehand(build, cause):
+    with pytest.raises(Refusal, match=cause):
+        build()

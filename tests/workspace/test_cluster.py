@@ -1,0 +1,55 @@
+"""A real Dask cluster of separate processes, whose workers cannot see the workspace."""
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+from perspectify import Refusal
+from perspectify.analysis.study import Study
+from perspectify.models.experiment import run_jobs
+from perspectify.models.settings import BaselineSettings, MsweemSettings
+from perspectify.workspace.training import execute, new_run, plan
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    environment = {"PERSPECTIFY_HOME": str(elsewhere), "HF_HOME": str(elsewhere), "HF_HUB_OFFLINE": "1"}
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, env=environment
+    ) as cluster:
+        yield cluster
+    assert not list(elsewhere.iterdir())
+
+
+def test_msweem_scores_the_same_on_a_cluster(cluster, sample, tiny_bert):
+    settings = MsweemSettings(
+        target="thanked", auxiliaries=("gives_advice",), architectures=("frozen",), encoder=tiny_bert, repeats=2
+    )
+    spread = execute(new_run(Study(sample), settings.model_copy(update={"scheduler": cluster.scheduler_address})))
+    assert spread.summary["results"] == plan(Study(sample), settings).run()["results"]
+    assert cluster.scheduler.n_tasks > 0
+
+
+def test_the_scores_survive_a_killed_worker(cluster, sample):
+    experiment = plan(
+        Study(sample), BaselineSettings(models=("recommended", "rf-length"), encoder="none", keep_model=False)
+    )
+    expected = experiment.run()
+    with Client(cluster, set_as_default=False) as client:
+        victim = psutil.Process(next(iter(client.run(lambda: psutil.Process().pid).values())))
+
+    class KillsAWorker(dict):
+        def __setitem__(self, name, result):
+            if len(self) == 1:
+                victim.kill()
+            super().__setitem__(name, result)
+
+    run_jobs(experiment.jobs(), results := KillsAWorker(), cluster.scheduler_address)
+    assert not victim.is_running() or victim.status() == psutil.STATUS_ZOMBIE
+    assert experiment.summarise(results) == expected
+
+
+def test_a_malformed_address_is_explained(sample):
+    with pytest.raises(Refusal, match="No Dask scheduler answers"):
+        plan(Study(sample), BaselineSettings(models=("majority",))).run("nonsense://127.0.0.1:1")

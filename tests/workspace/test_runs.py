@@ -1,0 +1,111 @@
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from fractions import Fraction
+
+import psutil
+import pytest
+
+from perspectify import Refusal, open_run, train_baseline
+from perspectify.analysis.exclusions import Exclusion
+from perspectify.analysis.study import Study
+from perspectify.models.settings import BaselineSettings
+from perspectify.workspace import datasets, files, model_files
+from perspectify.workspace.runs import delete_run, list_runs
+from perspectify.workspace.training import cancel, claim, execute, new_run, plan, start_in_background
+
+QUICK = BaselineSettings(models=("lr-length",))
+LONG = BaselineSettings(models=("rf-length",), tasks=("label",), repeats=3)
+
+
+def wait_until(condition):
+    for _ in range(6000):
+        if condition():
+            return
+        time.sleep(0.02)
+    pytest.fail("waited two minutes")
+
+
+def finished_jobs(run):
+    return {path.stem for path in (run.folder / "jobs").glob("*.skops")}
+
+
+def test_a_killed_run_shows_as_interrupted_and_resumes_to_the_same_result(sample, monkeypatch):
+    run = new_run(Study(sample), LONG)
+    start_in_background(run)
+    wait_until(lambda: len(finished_jobs(run)) >= 3)
+    open_run(run.id).status.live_process().kill()
+    wait_until(lambda: open_run(run.id).status.state == "interrupted")
+    done, redone = sorted(finished_jobs(run)), []
+    (run.folder / "jobs" / f"{done[0]}.skops").write_bytes(b"damaged")
+    write = model_files.write_object
+    monkeypatch.setattr(model_files, "write_object", lambda path, value: (redone.append(path.stem), write(path, value)))
+    assert execute(claim(run.id)).summary["results"] == plan(Study(sample), LONG).run()["results"]
+    assert set(redone) & set(done) == {done[0]}
+
+
+def test_killing_the_server_interrupts_its_run(sample):
+    run = new_run(Study(sample), LONG)
+    script = (
+        "import sys, perspectify.workspace.training as t; t.start_in_background(t.open_run(sys.argv[1]));"
+        " print(flush=True); input()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script, run.id], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as server:
+        server.stdout.readline()
+        wait_until(lambda: finished_jobs(run))
+        server.kill()
+    wait_until(lambda: not open_run(run.id).is_active)
+    assert open_run(run.id).status.state == "interrupted"
+    assert execute(claim(run.id)).status.state == "finished"
+
+
+def test_runs_queue_and_can_be_cancelled(sample):
+    saved = datasets.save(sample, "study")
+    waiting, cancelled = (new_run(datasets.open_study(saved.id), QUICK) for _ in range(2))
+    with files.lock("training"):
+        for run in (waiting, cancelled):
+            start_in_background(run)
+        wait_until(lambda: all("Waiting for another run" in run.status.message for run in list_runs()))
+        process = open_run(cancelled.id).status.live_process()
+        cancel(cancelled.id)
+        assert (open_run(cancelled.id).status.state, psutil.pid_exists(process.pid)) == ("cancelled", False)
+        for refused in (lambda: datasets.delete(saved.id), lambda: delete_run(waiting.id)):
+            with pytest.raises(Refusal, match="training"):
+                refused()
+        assert not finished_jobs(waiting)
+    wait_until(lambda: open_run(waiting.id).status.state == "finished")
+    assert "Its runs stay" in datasets.delete(saved.id)
+    assert execute(claim(cancelled.id)).summary["results"] == open_run(waiting.id).summary["results"]
+
+
+def test_cancelling_does_not_kill_a_notebook_that_is_training(sample):
+    with pytest.raises(Refusal, match="Stop it there"):
+        cancel(new_run(Study(sample), QUICK).id)
+
+
+def test_a_run_records_its_data_and_exclusions(sample):
+    saved = datasets.save(sample, "study")
+    datasets.exclude(saved.id, Exclusion("too fast", ("SIM00015",)))
+    run = new_run(replace(datasets.open_study(saved.id), method="mace"), QUICK)
+    assert run.record["exclusions"] == [{"reason": "too fast", "annotators": ["SIM00015"]}]
+    assert run.record["fingerprint"] == run.study().dataset.fingerprint == sample.without(["SIM00015"]).fingerprint
+    assert (run.study().method, "scikit-learn" in run.record["versions"]) == ("mace", True)
+
+
+def test_damaged_runs_and_foreign_models_are_explained(sample):
+    damaged, intact = (train_baseline(sample, models=["lr-length"], first_folds=1) for _ in range(2))
+    (damaged.folder / "summary.json").write_text("{")
+    assert {run.id: run.status.state for run in list_runs()} == {damaged.id: "unreadable", intact.id: "finished"}
+    model_files.write_object(intact.folder / "models" / "majority.skops", Fraction(1, 2))
+    with pytest.raises(Refusal, match="no part of a Perspectify model"):
+        intact.predict(["a text"], "majority")
+    assert intact.predict(["a text", " "])["label"].notna().tolist() == [True, False]
+
+
+def test_a_failure_is_recorded_with_its_cause(sample, tmp_path):
+    with pytest.raises(Refusal, match="could not be loaded"):
+        train_baseline(sample, encoder=str(tmp_path))
+    assert (list_runs()[0].status.state, "need no download" in list_runs()[0].status.message) == ("failed", True)
