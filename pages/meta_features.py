@@ -111,7 +111,7 @@ with page("meta_features") as opened:
     with control:
         clock = choose_clock("clock")
     show_tabs(
-        "meta-features",
+        "meta_features",
         {
             "Distributions": lambda: features(study, clock),
             "The 14 variants": lambda: variants(study, clock),

@@ -2,6 +2,7 @@ import csv
 import io
 import os
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -91,3 +92,26 @@ def batch(inputs, answers, workers=3, **fixed):
     ]
     header = list(dict.fromkeys(name for row in rows for name in row))
     return [header, *([row.get(name, "") for name in header] for row in rows)]
+
+
+# How to strip a dataset of something, what then says so, and on which page.
+LACKING = {
+    "times": (
+        lambda d: replace(d, assignments=d.assignments.assign(seconds=np.nan, started=np.nan, submitted=np.nan)),
+        "has no work times",
+        "meta_features",
+    ),
+    "annotators": (
+        lambda d: replace(d, assignments=d.assignments.assign(annotator=-1), annotators=d.annotators[:0]),
+        "does not say who gave which judgment",
+        "annotators",
+    ),
+    "cohorts": (
+        lambda d: replace(d, assignments=d.assignments.assign(cohort=-1), cohorts=()),
+        "no cohorts to compare",
+        "cohorts",
+    ),
+    "texts": (lambda d: replace(d, items=d.items.drop(columns="text")), "has no texts", "train"),
+    "a second annotator": (lambda d: from_votes(["a", "b", "a"]), "no item was judged twice", "subjectivity"),
+    "a second label": (lambda d: from_votes(["aa"] * 40), "everyone gave the same label", "overview"),
+}

@@ -34,10 +34,9 @@ def test_posteriors_and_competences_match_crowd_kit(sample):
     frame = pd.DataFrame({"task": votes.item, "worker": votes.annotator, "label": votes.label})
     theirs = DawidSkene(n_iter=30).fit_predict_proba(frame).sort_index()[1]
     assert np.abs(dawid_skene(votes).posterior[1] - theirs).mean() < 0.005
-    # crowd-kit's MACE gives each worker the right habit only if ids first appear in sorted order.
-    assert votes.label[0] == 0
-    their_mace = MACE(n_restarts=1, n_iter=50).fit(frame.assign(worker=pd.factorize(frame["worker"])[0]))
-    assert (hard_labels(votes, "mace").codes == their_mace.labels_.sort_index()).mean() > 0.99
+    # crowd-kit's MACE gives each worker the right habit only if workers and labels first appear in sorted order.
+    their_mace = MACE(n_restarts=1, n_iter=50).fit(frame.apply(lambda column: pd.factorize(column)[0]))
+    assert (hard_labels(votes, "mace").codes == pd.unique(votes.label)[their_mace.labels_.sort_index()]).mean() > 0.99
     np.testing.assert_allclose(
         mace(votes).competence[pd.unique(votes.annotator)], their_mace.spamming_[:, 1], atol=0.005
     )

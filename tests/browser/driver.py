@@ -71,13 +71,18 @@ class Tab:
         expect(self.main.locator("h1")).to_be_visible()
         return self.settle()
 
+    def reload(self):
+        self.page.reload()
+        expect(self.main.locator("h1")).to_be_visible()
+        return self.settle()
+
     def go(self, title):
         self.sidebar.get_by_role("link", name=title).click()
         expect(self.main.locator("h1")).to_have_text("Perspectify" if title == "Overview" else title)
         return self.settle()
 
     def click(self, name, role="button"):
-        self.page.get_by_role(role, name=name).last.click()
+        (self.page.get_by_text(name) if role == "text" else self.page.get_by_role(role, name=name)).last.click()
         return self.settle()
 
     def expand(self, title):

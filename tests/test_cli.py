@@ -1,0 +1,119 @@
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from perspectify.analysis.metafeatures import VARIANTS
+from perspectify.cli import main
+from tests.helpers import SAMPLES, csv_text
+
+BATCHES = (f"pros={SAMPLES}/simulated_masters.csv", f"crowd={SAMPLES}/simulated_regular.csv")
+WIDE = SAMPLES / "simulated_wide.csv"
+
+
+@pytest.fixture
+def command(monkeypatch, capfd):
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["perspectify", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, errors = capfd.readouterr()
+        assert ended.value.code == status, errors
+        return errors if status else json.loads(out) if "--json" in arguments else out
+
+    return run
+
+
+@pytest.fixture
+def table(command, tmp_path):
+    def run(*arguments):
+        command(*arguments, "--out", tmp_path / "out.csv")
+        return pd.read_csv(tmp_path / "out.csv")
+
+    return run
+
+
+def test_inspect(command):
+    found = command("inspect", *BATCHES, "--json")
+    assert (found["format"], found["cohorts"]) == ("mturk", ["pros", "crowd"])
+    expected = {"name": "helpfulness", "kind": "ordinal", "items": 500, "annotators": 40, "judgments": 4000}
+    assert expected.items() <= found["questions"][0].items()
+    assert "helpfulness" in command("inspect", *BATCHES)
+
+
+def test_tables(table):
+    scores = table("subjectivity", "sample")
+    assert list(scores) == ["item", "text", "judgments", "hard_label", "tied", "l1", "score", "class4", "class2"]
+    assert table("subjectivity", "sample", "--order", "1<2<3<4<5<6<7<8<9")["score"].tolist() == pytest.approx(
+        scores["score"] / 2
+    )
+    assert {name.partition(":")[0] for name in table("metafeatures", "sample")} == {"item", *VARIANTS}
+    for method in ("majority", "dawid-skene", "mace"):
+        labels = table("aggregate", "sample", "--question", "advice", "--method", method)
+        assert (list(labels), set(labels["label"])) == (["item", "label", "confidence"], {"yes", "no"})
+
+
+def test_annotators_get_pseudonyms_unless_asked(table):
+    assert table("annotators", "sample")["annotator"].str.startswith("annotator-").all()
+    assert table("annotators", "sample", "--real-ids")["annotator"].str.startswith("SIM").all()
+
+
+def test_agreement_and_undefined_figures(command, tmp_path):
+    alpha = command("agreement", "sample", "--json")["alpha"]["ordinal"]
+    assert alpha["low"] < alpha["value"] < alpha["high"]
+    (tmp_path / "one.csv").write_text(csv_text([["item", "annotator", "label"], [1, "a", "x"], [2, "a", "y"]]))
+    found = command("agreement", tmp_path / "one.csv", "--json")
+    assert found["fleiss_kappa"] == {"value": None, "low": None, "high": None}
+
+
+def test_cohorts(command):
+    found = command("cohorts", *BATCHES, "--json")
+    assert [(cohort["name"], cohort["annotators"]) for cohort in found["cohorts"]] == [("pros", 14), ("crowd", 26)]
+    terms = ["intercept", "cohort", "work_time", "throughput", "cohort:work_time", "cohort:throughput"]
+    assert [term["name"] for term in found["terms"]] == terms
+    assert "“pros” aligned better" in found["verdict"]
+
+
+def test_a_saved_dataset_is_a_source(command):
+    command("save", WIDE, "--name", "pilot")
+    assert command("agreement", "pilot", "--json") == command("agreement", WIDE, "--json")
+
+
+def test_a_run_predicts_the_same_in_a_new_process(command, table, tmp_path):
+    found = command("train", "baseline", "sample", "--question", "advice", "--encoder", "none", "--json")
+    scores = {(row["model"], row["task"]): row["macro_f1"] for row in found["results"]}
+    assert scores["recommended", "label"] > 0.9 > scores["majority", "label"]
+    assert [run["state"] for run in command("runs", "--json")["runs"]] == ["finished"]
+    here = table("predict", found["run"], WIDE)
+    assert list(here) == ["text", "label", "subjectivity", "judge_yourself"]
+    again = [sys.executable, "-m", "perspectify", "predict", found["run"], WIDE]
+    assert subprocess.check_output(again) == (tmp_path / "out.csv").read_bytes()
+    assert "cannot be resumed" in command("resume", found["run"], status=2)
+
+
+def test_msweem(command, table):
+    found = command("train", "msweem", "sample", "--target", "thanked", "--repeats", 1, "--json")
+    assert [row["name"] for row in found["results"]] == ["majority", "direct", "base", "shuffled", *VARIANTS, "stacked"]
+    assert (len(found["auxiliary"]), found["selected"] in VARIANTS) == (5, True)
+    assert set(table("predict", found["run"], WIDE)["label"]) == {"yes", "no"}
+    assert "need an item's annotations" in command("predict", found["run"], WIDE, "--model", "WT1", status=2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("inspect", "absent.csv"), "no file or saved dataset"),
+        (("agreement", "sample", "--question", "zzz"), "is not a question"),
+        (("subjectivity", "sample", "--order", "1<2"), "leaves out"),
+        (("subjectivity", "sample", "--out", SAMPLES), "cannot be written"),
+        (("cohorts", WIDE), "no cohorts"),
+        (("train", "baseline", "sample", "--model", "gpt"), "not valid for models"),
+        (("train", "msweem", "sample", "--target", "zzz"), "neither an item column"),
+        (("predict", "../runs", WIDE), "no run"),
+    ],
+)
+def test_a_refusal_is_one_paragraph_and_status_2(command, arguments, cause):
+    message = command(*arguments, status=2)
+    assert (cause in message, message.count("\n")) == (True, 1)
