@@ -24,6 +24,10 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
     return work(), time.perf_counter() - start
 
 
+def fastest(work: Callable[[], Any], tries: int = 3) -> tuple[Any, float]:
+    return min((timed(work) for _ in range(tries)), key=lambda outcome: outcome[1])
+
+
 def run_parts(*parts: Callable[[], Iterator[Row]]) -> None:
     """Run the parts named on the command line, or all. Each gets an empty workspace, so no cache helps it."""
     by_name = {part.__name__.replace("_", "-"): part for part in parts}

@@ -1,9 +1,10 @@
+import pandas as pd
 import streamlit as st
 
 from perspectify import charts
 from perspectify.report.run_findings import run_sentence, run_settings, side_by_side
 from perspectify.ui.baseline_results import baseline_sections
-from perspectify.ui.elements import chart, download, say, show_tabs
+from perspectify.ui.elements import chart, download, say, show_tabs, table
 from perspectify.ui.msweem_results import msweem_sections
 from perspectify.ui.runs import choose_run, watch_runs
 from perspectify.ui.shell import page, rerun_with
@@ -33,8 +34,7 @@ def delete_button(run: Run) -> None:
 
 
 def settings(run: Run) -> None:
-    for name, value in run_settings(run).items():
-        say(f"{name}: {value}")
+    table(pd.DataFrame(run_settings(run).items(), columns=["setting", "value"]), height="content")
     delete_button(run)
 
 

@@ -67,6 +67,7 @@ def confusion(counts: pd.DataFrame, rows: str, columns: str) -> go.Figure:
         x=column.tolist(),
         y=row.tolist(),
         mode="markers+text",
+        textfont={"size": 14 if side > 36 else 11, "weight": 600},
         text=[f"{count:,}" if count else "" for count in values.ravel()],
         marker={
             "symbol": "square",

@@ -11,8 +11,8 @@ from perspectify.ingest import profile
 from perspectify.ingest.answers import read_answers
 from perspectify.ingest.intake import Batch
 from perspectify.ingest.mapping import Filter, TableMapping
-from perspectify.ingest.stacking import stack
-from perspectify.ingest.table import FILE, Column, Table, group_codes, one_row_of_each
+from perspectify.ingest.stacking import resolve, stack
+from perspectify.ingest.table import FILE, SLOT, Column, Table, group_codes, one_row_of_each
 from perspectify.ingest.times import timestamps
 from perspectify.ingest.values import Decimal, as_identifier, numbers, with_decimal_points
 
@@ -41,7 +41,7 @@ class Rows:
 
 def apply_mapping(batch: Batch, mapping: TableMapping, cohorts: dict[str, str]) -> Rows:
     _check_complete(batch, mapping)
-    stacked = stack(batch.table, mapping.repeats)
+    mapping, stacked = _keeping_items_apart(batch, mapping), stack(batch.table, mapping.repeats)
     table, source = stacked.table, stacked.source_rows
     outcomes, outcome = ["no answer"], np.zeros(batch.table.rows, np.int32)
     keep = np.ones(table.rows, bool)
@@ -92,6 +92,15 @@ def _check_complete(batch: Batch, mapping: TableMapping) -> None:
         raise Refusal(
             f"No column of {files} says which item a row is about. Choose one in the mapping on the Data page."
         )
+
+
+def _keeping_items_apart(batch: Batch, mapping: TableMapping) -> TableMapping:
+    """The items of one row differ by their place in it, unless a repeated column identifies them."""
+    if mapping.repeats is None or mapping.repeats.of not in ("items", "named items"):
+        return mapping
+    if {SLOT, *resolve(mapping.repeats, batch.table.names)} & set(mapping.item):
+        return mapping
+    return mapping.model_copy(update={"item": [*mapping.item, SLOT]})
 
 
 def _reasons_to_leave_out(table: Table, mapping: TableMapping) -> list[tuple[str, np.ndarray]]:

@@ -41,7 +41,8 @@ class Column:
         limits.check(longest, limits.CELL_CHARACTERS, "characters in one cell", "Look for an unclosed quotation mark.")
         if pc.any(pc.match_substring(values, "\r")).as_py():
             values = pc.replace_substring_regex(values, "\r+\n?", "\n")
-        if pc.any(pc.match_substring_regex(values, r"[\x{300}-\x{36f}\x{3099}\x{309a}]")).as_py():
+        is_ascii = pc.all(pc.string_is_ascii(values)).as_py()
+        if not is_ascii and pc.any(pc.match_substring_regex(values, r"[\x{300}-\x{36f}\x{3099}\x{309a}]")).as_py():
             values = pa.array(pd.Series(values, dtype="str").str.normalize("NFC"))
         return column.with_values(pd.Series(pc.utf8_trim_whitespace(values), dtype="str"))
 

@@ -83,17 +83,7 @@ def fit_ensemble(
     train, direct = np.flatnonzero(~validation), max(directs, key=lambda encoding: encoding.validation_f1)
     variants = scale_variants(raw, raw.iloc[train])
     weights = variants.table.fillna(variants.table.iloc[train].mean()).fillna(0)
-    random = np.random.default_rng(seed)
-    inputs = {"base": np.hstack(list(encodings.values()))}
-    for name in variants.available:
-        inputs[name] = _weighted(encodings, weights, name)
-        # Within each part, so that the control sees the same weights as the variant does, only on the wrong items.
-        dealt = np.arange(len(raw))
-        for part in (train, np.flatnonzero(validation), np.arange(seen, len(raw))):
-            dealt[part] = random.permutation(part)
-        inputs[f"shuffled {name}"] = _weighted(encodings, weights.iloc[dealt], name)
-    for left_out in encodings if len(encodings) > 1 else ():
-        inputs[f"without {left_out}"] = np.hstack([values for name, values in encodings.items() if name != left_out])
+    inputs = head_inputs(encodings, weights, variants.available, validation, seed)
     heads = fit_heads({name: values[:seen] for name, values in inputs.items()}, target.codes, classes, validation, seed)
     inputs["stacked"] = _stacked(inputs["base"], directs, weights, variants)
     heads["stacked"] = fit_linear_head(inputs["stacked"][:seen], target.codes, classes, validation)
@@ -111,6 +101,24 @@ def fit_ensemble(
     tries = {f"shuffled {name}" for name in variants.available}
     kept = {name: values for name, values in predictions.items() if name not in tries}
     return Ensemble(kept | {role: predictions[name] for role, name in chosen.items()}, scores, chosen, heads["base"])
+
+
+def head_inputs(
+    encodings: dict[str, np.ndarray], weights: pd.DataFrame, variants: list[str], validation: np.ndarray, seed: int
+) -> dict[str, np.ndarray]:
+    """What each perceptron sees: the base ensemble, every variant and its control, and the ablations."""
+    random = np.random.default_rng(seed)
+    inputs = {"base": np.hstack(list(encodings.values()))}
+    for name in variants:
+        inputs[name] = _weighted(encodings, weights, name)
+        # Within each part, so that the control sees the same weights as the variant does, only on the wrong items.
+        dealt = np.arange(len(weights))
+        for part in (np.flatnonzero(~validation), np.flatnonzero(validation), np.arange(len(validation), len(weights))):
+            dealt[part] = random.permutation(part)
+        inputs[f"shuffled {name}"] = _weighted(encodings, weights.iloc[dealt], name)
+    for left_out in encodings if len(encodings) > 1 else ():
+        inputs[f"without {left_out}"] = np.hstack([values for name, values in encodings.items() if name != left_out])
+    return inputs
 
 
 def _weighted(encodings: dict[str, np.ndarray], weights: pd.DataFrame, variant: str) -> np.ndarray:

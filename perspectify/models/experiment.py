@@ -67,7 +67,7 @@ class Experiment(ABC):
         embedding = sum(
             8 + words * (3e-4 if "MiniLM" in name else 1.2e-3) for name in self.features() if name.startswith(EMBEDDING)
         )
-        return float(5 + (2 * embedding + sum(job.seconds for job in jobs)) / min(cores, max(len(jobs), 2)))
+        return float(10 + (2 * embedding + sum(job.seconds for job in jobs)) / min(cores, max(len(jobs), 2)))
 
     def prepare(self, progress: Progress) -> None:
         for name in self.features():

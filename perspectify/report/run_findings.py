@@ -89,9 +89,11 @@ def run_settings(run: Run) -> dict[str, str]:
         "Hard label": METHOD_TITLES[record["method"]],
         "Cut-offs": " and ".join(f"{cutoff:.3g}" for cutoff in record["cutoffs"]),
         "Exclusions": excluded or "none",
-        "Settings": ", ".join(
-            f"{name}={value}" for name, value in record["settings"].items() if value not in (None, [], {})
-        ),
+        **{
+            name.replace("_", " ").capitalize(): ", ".join(value) if isinstance(value, list) else str(value)
+            for name, value in record["settings"].items()
+            if name not in ("kind", "keep_model") and value not in (None, [], {})
+        },
         "Libraries": ", ".join(f"{name} {version}" for name, version in record["versions"].items()),
     }
 

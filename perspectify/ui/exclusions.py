@@ -46,7 +46,9 @@ def _choose(study: Study) -> Exclusion:
     possible = [title for title, rule in _RULES.items() if rule in available_rules(study.votes)]
     choice = left.selectbox("Exclude", [*possible, _BY_PERSON], key="rule", persist_state="session")
     if choice == _BY_PERSON:
-        people = right.multiselect("Annotators", annotator_table(study.votes)["annotator"][::-1], select_all=False)
+        people = right.multiselect(
+            "Annotators", annotator_table(study.votes)["annotator"][::-1], wrap=True, select_all=False
+        )
         return Exclusion("chosen by the analyst", tuple(sorted(people)))
     rule, limit = _RULES[choice], 0.0
     if rule == "too fast":

@@ -78,7 +78,9 @@ def _edit_table(batch: Batch, start: TableMapping, key: str) -> TableMapping:
         )
     values["answers"] = _edit_answers(start, names, key)
     reasons, (left, middle, right) = [rule.reason for rule in start.filters], st.columns([2, 1, 1])
-    active = left.multiselect("Leave out rows that are", reasons, reasons, key=f"filters {key}", disabled=not reasons)
+    active = left.multiselect(
+        "Leave out rows that are", reasons, reasons, wrap=True, key=f"filters {key}", disabled=not reasons
+    )
     values["filters"] = [rule for rule in start.filters if rule.reason in active]
     for column, role, label, titles in (
         (middle, "decimal", "Decimal mark", {None: "Tell from the file", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),

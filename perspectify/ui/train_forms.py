@@ -14,20 +14,18 @@ from perspectify.models.settings import BaselineSettings, MsweemSettings, Preset
 from perspectify.ui.elements import choose_clock
 
 _KEPT: dict[str, Any] = {"persist_state": "session"}
-_ANY_MODEL = "Or type any Hugging Face model's name, or a folder."
+_ANOTHER = "Another model, by name or from a folder"
 
 
 def _encoder(label: str, options: list[str], key: str, explanation: str) -> str:
     name = st.selectbox(
-        label,
-        options,
-        format_func=lambda name: ENCODER_TITLES.get(name, name),
-        key=key,
-        accept_new_options=True,
-        help=f"{explanation} {_ANY_MODEL}",
-        **_KEPT,
+        label, [*options, _ANOTHER], 0, lambda name: ENCODER_TITLES.get(name, name), key, explanation, **_KEPT
     )
-    return name or options[0]
+    if name == _ANOTHER:
+        name = st.text_input("Its Hugging Face name, or its folder", key=f"own {key}", **_KEPT).strip()
+    if not name:
+        raise Refusal("Name the model, such as google-bert/bert-base-german-cased.")
+    return name
 
 
 def _preset(key: str, captions: list[str]) -> Preset:
@@ -69,6 +67,7 @@ def baseline_form(study: Study) -> BaselineSettings:
         "Models",
         [name for name in choices.MODELS if name != "majority"],
         ["recommended"],
+        wrap=True,
         key="models",
         **_KEPT,
         help=(
@@ -94,7 +93,7 @@ def baseline_form(study: Study) -> BaselineSettings:
     with st.expander("More settings"):
         first, second, third = st.columns(3)
         tasks = first.multiselect(
-            "Tasks", choices.TASKS, choices.TASKS, choices.TASK_TITLES.__getitem__, key="tasks", **_KEPT
+            "Tasks", choices.TASKS, choices.TASKS, choices.TASK_TITLES.__getitem__, wrap=True, key="tasks", **_KEPT
         )
         column = second.selectbox(
             "Only items whose",
@@ -139,7 +138,7 @@ def msweem_form(study: Study) -> MsweemSettings:
         )
     others = [question.name for question in dataset.questions if target not in (question.name, question.published)]
     auxiliaries = right.multiselect(
-        "Auxiliary questions", others, others, key=f"auxiliaries {study.saved_as} {target}", **_KEPT
+        "Auxiliary questions", others, others, wrap=True, key=f"auxiliaries {study.saved_as} {target}", **_KEPT
     )
     preset = _preset("msweem preset", ["linear models", "the eight encoders of Ng et al.; wants a GPU"])
     left, right = st.columns(2)
@@ -147,6 +146,7 @@ def msweem_form(study: Study) -> MsweemSettings:
         "Encoders",
         choices.ARCHITECTURES,
         MsweemSettings(target=target, preset=preset).all_architectures,
+        wrap=True,
         key=f"architectures {preset}",
         **_KEPT,
         help=(

@@ -49,7 +49,7 @@ def test_a_bad_file_is_explained_and_a_mapping_is_corrected_and_reused(tab, tmp_
     (tmp_path / "odd.csv").write_text(csv_text([["blatt", "wer", "urteil 1", "urteil 2"], *rows]))
     tab.open("data").upload(tmp_path / "odd.csv").expand("Correct the mapping")
     tab.choose("Each row of the file holds", "Several items of one HIT")
-    tab.choose("Columns that repeat", "urteil 1", "urteil 2").choose("Annotator", "wer")
+    tab.choose("Annotator", "wer")
     tab.choose("What identifies an item", "blatt")
     tab.shows("36 judgments of 12 items by 3 annotators")
     (tmp_path / "mapping.json").write_bytes(tab.download("Download the mapping"))

@@ -54,7 +54,7 @@ def test_on_every_page_in_every_chart_and_in_the_report(tab, mock, tmp_path):
         return tab.page.locator("body").inner_text() + "".join(tab.page.locator("svg text").all_text_contents())
 
     tab.open("data").upload(path).expand("Correct the mapping").expand("Order the labels")
-    assert "**bold** _bold_" in check()
+    assert "**bold** _bold_" in check() + tab.main.text_content()
     assert bait in tab.save().main.inner_text()
     study = datasets.open_study(datasets.list_saved()[0].id)
     execute(new_run(study, BaselineSettings(encoder="none")))

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
+from playwright.sync_api import expect
 
 from perspectify.ui.shell import PAGES
 from perspectify.workspace import datasets
@@ -27,7 +28,7 @@ FIRST_WORDS = {
 def test_each_page_works_as_the_first_on_a_new_server(tab, sample, page):
     datasets.save(sample, "study")
     tab.open(page.replace("overview", "")).shows(FIRST_WORDS[page])
-    assert tab.sidebar.get_by_role("link").count() == len(PAGES)
+    expect(tab.sidebar.get_by_role("link")).to_have_count(len(PAGES))
 
 
 def test_ten_sessions_at_once_get_their_own_answers(browser, server):

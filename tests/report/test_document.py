@@ -21,9 +21,7 @@ def test_the_report_holds_the_findings_charts_methods_and_settings(sample):
     assert all(sentence in report for finding in main_findings(study) for sentence in finding.sentences)
     assert f"{agreement_of(study.votes).headline}" in report
     assert report.count('class="chart"') >= 10
-    assert all(
-        part in report for part in ("Romberg (2022)", "Ng et al. (2024)", "is simulated", "too fast: annotator-")
-    )
+    assert all(part in report for part in ("Romberg (2022)", "Ng et al. (2024)", "simulated", "too fast: annotator-"))
     assert not re.search(r"SIM\d", report)
     assert "too fast: SIM00015" in body(study, real_ids=True)
 

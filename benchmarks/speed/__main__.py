@@ -1,0 +1,15 @@
+from benchmarks.common import run_parts
+from benchmarks.speed import models, pages, reading, scaling, statistics
+
+run_parts(
+    reading.reading,
+    statistics.alpha,
+    statistics.dawid_skene,
+    statistics.mace,
+    statistics.regression,
+    models.grids,
+    models.heads,
+    models.embedding,
+    pages.pages,
+    scaling.scaling,
+)

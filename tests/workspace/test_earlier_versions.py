@@ -1,0 +1,25 @@
+import json
+import shutil
+
+import pytest
+
+from perspectify import read
+from perspectify.report.document import render_report
+from perspectify.workspace import datasets
+from perspectify.workspace.files import FORMAT_VERSION
+from perspectify.workspace.runs import list_runs
+from perspectify.workspace.training import claim, execute, plan
+from tests.helpers import SAMPLES
+from tests.workspace.make_fixture import FIXTURES, contents
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_saved_workspace_opens_whole(home, version):
+    shutil.copytree(FIXTURES / f"workspace-{version}", home)
+    assert contents() == json.loads((home / "expected.json").read_text())
+    report = render_report(datasets.open_study(datasets.list_saved()[0].id))
+    assert all(run.id in report for run in list_runs() if run.status.state == "finished")
+    halted = next(run for run in list_runs() if run.status.state == "cancelled")
+    from_scratch = plan(halted.study(), halted.settings).run()
+    assert execute(claim(halted.id)).summary["results"] == from_scratch["results"]
+    assert len(read(SAMPLES / "simulated_regular.csv", mapping=home / "mapping.json").judgments) == 10_000
