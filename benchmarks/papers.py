@@ -35,9 +35,20 @@ def _cimt(**settings) -> Iterator[Row]:
     }
 
 
-def cimt_classical() -> Iterator[Row]:
-    for family in ("lr", "svm", "rf"):
-        yield from _cimt(models=tuple(model for model in MODELS if model.startswith(family)))
+def _classical(family: str) -> Iterator[Row]:
+    return _cimt(models=tuple(model for model in MODELS if model.startswith(family)))
+
+
+def cimt_lr() -> Iterator[Row]:
+    return _classical("lr")
+
+
+def cimt_svm() -> Iterator[Row]:
+    return _classical("svm")
+
+
+def cimt_rf() -> Iterator[Row]:
+    return _classical("rf")
 
 
 def cimt_bert() -> Iterator[Row]:
@@ -105,7 +116,9 @@ def verdict() -> Iterator[Row]:
 
 if __name__ == "__main__":
     run_parts(
-        cimt_classical,
+        cimt_lr,
+        cimt_svm,
+        cimt_rf,
         cimt_bert,
         cimt_defaults,
         offmychest,
