@@ -136,7 +136,7 @@ def sort_judgments(judgments: pd.DataFrame) -> pd.DataFrame:
     """Put judgments in the order that `Dataset` promises."""
     columns = {name: judgments[name].to_numpy(np.int32) for name in ("item", "question", "label", "assignment")}
     order = sort_order(columns["question"], columns["item"], columns["label"], columns["assignment"])
-    return pd.DataFrame({name: values[order] for name, values in columns.items()})
+    return pd.DataFrame({name: values.take(order) for name, values in columns.items()}, copy=False)
 
 
 def sort_order(*codes: np.ndarray) -> np.ndarray:

@@ -43,6 +43,12 @@ def _pandas(path: Path) -> tuple[float, float, np.ndarray]:
     return seconds, peak, np.abs(ratings[:, :, None] - ratings[:, None, :]).sum(axis=(1, 2)) / (5 * 4 * 4)
 
 
+def _pandas_on_one_thread(path: Path) -> float:
+    """Since version 3.1, pandas reads on every core."""
+    with pd.option_context("mode.max_threads", 1):
+        return _pandas(path)[0]
+
+
 def _alone(work: Callable, path: Path):
     with ProcessPoolExecutor(1) as pool:
         return pool.submit(work, path).result()
@@ -55,3 +61,5 @@ def reading() -> Iterator[Row]:
     np.testing.assert_allclose(ours[2], theirs[2])
     yield {"megabytes": path.stat().st_size / 1e6, "ours": ours[0], "pandas": theirs[0], "time": ours[0] / theirs[0]}
     yield {"our_peak": ours[1], "their_peak": theirs[1], "memory": ours[1] / theirs[1]}
+    single = min(_alone(_pandas_on_one_thread, path) for _ in range(3))
+    yield {"pandas_on_one_thread": single, "time": ours[0] / single}

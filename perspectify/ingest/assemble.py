@@ -36,7 +36,8 @@ def assemble(rows: Rows, cohort_order: list[str], pool: bool) -> Dataset:
             "question": np.repeat(np.arange(len(given), dtype=np.int32), [len(found) for found in given]),
             "label": np.concatenate([codes[found] for codes, found in zip(labels, given, strict=True)]),
             "assignment": assignment[every],
-        }
+        },
+        copy=False,
     )
     origin = Origin(notes=(*rows.notes, *notes), rows=account, repeats=repeats)
     return Dataset(sort_judgments(judgments), assignments, item_table, annotators, tuple(questions), cohorts, origin)
@@ -152,12 +153,12 @@ def _assignments(
     kept, row = kept[order], row[order]
     table = {"annotator": annotator[row], "cohort": cohort[row], "size": np.bincount(shown)[kept].astype(np.int32)}
     for name in ASSIGNMENT_NUMBERS:
-        table[name] = rows.arrays[name][row]
+        table[name] = rows.arrays[name].take(row)
         if count < len(rows):
             table[name] = _per_assignment(rows.arrays[name], group, name)[kept]
     position = np.full(count, -1, np.int32)
     position[kept] = np.arange(len(kept))
-    return pd.DataFrame(table), position[group]
+    return pd.DataFrame(table, copy=False), position[group]
 
 
 def _per_assignment(values: np.ndarray, group: np.ndarray, name: str) -> np.ndarray:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from perspectify.ingest.stacking import numbered_groups
-from perspectify.ingest.table import Column, Table
+from perspectify.ingest.table import Column, Table, all_bytes
 from perspectify.ingest.values import FALSE, NOT_AVAILABLE, TRUE
 from perspectify.memory import remembered
 from perspectify.question import label_key
@@ -66,19 +66,15 @@ def is_numeric(column: Column) -> bool:
 
 @remembered
 def is_prose(column: Column) -> bool:
-    values = pa.array(column.distinct)
-    if not len(values) or (pc.mean(pc.utf8_length(values)).as_py() < 6):
+    values = column.distinct
+    characters = values.str.len().sum()
+    if values.empty or characters < 6 * len(values):
         return False
-    if (
-        pc.mean(
-            pc.or_(pc.starts_with(values, "[["), pc.or_(pc.ends_with(values, "}"), pc.ends_with(values, "']")))
-        ).as_py()
-        > 0.8
-    ):
+    if (values.str.startswith("[[") | values.str.endswith(("}", "']"))).mean() > 0.8:
         return False
+    text = all_bytes(pa.array(values))
     # Scripts without spaces take three bytes a character.
-    unspaced = pc.sum(pc.binary_length(values)).as_py() > 2 * pc.sum(pc.utf8_length(values)).as_py()
-    return bool(unspaced or pc.mean(pc.count_substring(values, " ")).as_py() >= 2)
+    return bool(len(text) > 2 * characters or np.count_nonzero(text == ord(" ")) >= 2 * len(values))
 
 
 @remembered
@@ -113,7 +109,8 @@ def share_labels(columns: Sequence[Column]) -> bool:
 
 
 def is_identifier(column: Column) -> bool:
-    return bool(column.filled.all() and not column.distinct.str.contains(r"\s|^-?[0-9]*[.,][0-9]*[1-9]").any())
+    spaced_or_fractional = pc.match_substring_regex(pa.array(column.distinct), r"[\s\pZ]|^-?[0-9]*[.,][0-9]*[1-9]")
+    return bool(column.filled.all() and not pc.any(spaced_or_fractional).as_py())
 
 
 def names_an_id(name: str) -> bool:

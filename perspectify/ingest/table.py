@@ -37,11 +37,11 @@ class Column:
         """Outer spaces, line ends and the form of accents depend on the program that saved the file."""
         column = cls.encode(cells)
         values = pa.array(column.values)
-        longest = pc.max(pc.utf8_length(values)).as_py() or 0
-        limits.check(longest, limits.CELL_CHARACTERS, "characters in one cell", "Look for an unclosed quotation mark.")
-        if pc.any(pc.match_substring(values, "\r")).as_py():
-            values = pc.replace_substring_regex(values, "\r+\n?", "\n")
         is_ascii = pc.all(pc.string_is_ascii(values)).as_py()
+        longest = pc.max(pc.binary_length(values) if is_ascii else pc.utf8_length(values)).as_py() or 0
+        limits.check(longest, limits.CELL_CHARACTERS, "characters in one cell", "Look for an unclosed quotation mark.")
+        if (all_bytes(values) == ord("\r")).any():
+            values = pc.replace_substring_regex(values, "\r+\n?", "\n")
         if not is_ascii and pc.any(pc.match_substring_regex(values, r"[\x{300}-\x{36f}\x{3099}\x{309a}]")).as_py():
             values = pa.array(pd.Series(values, dtype="str").str.normalize("NFC"))
         return column.with_values(pd.Series(pc.utf8_trim_whitespace(values), dtype="str"))
@@ -76,11 +76,11 @@ class Column:
 
     def test(self, check: Callable[[pd.Series], pd.Series]) -> np.ndarray:
         """Per row, what `check` says of its value."""
-        return np.asarray(check(self.values))[self.codes]
+        return np.asarray(check(self.values)).take(self.codes)
 
     @cached_property
     def filled(self) -> np.ndarray:
-        return self._has_text[self.codes]
+        return np.ones(len(self.codes), bool) if self._has_text.all() else self._has_text.take(self.codes)
 
     @cached_property
     def _has_text(self) -> np.ndarray:
@@ -91,7 +91,7 @@ class Column:
         """How often each value occurs, empty cells aside."""
         counts = np.bincount(self.codes, minlength=len(self.values))
         present = (counts > 0) & self._has_text
-        return pd.Series(counts[present], index=pd.Index(self.values.array[present]))
+        return pd.Series(counts[present], index=pd.Index(self.values if present.all() else self.values[present]))
 
     @cached_property
     def distinct(self) -> pd.Series:
@@ -147,19 +147,30 @@ class Table:
         return group_codes([self[name].codes for name in names], self.rows)
 
 
+def all_bytes(values: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """The values' UTF-8 end to end, which is many times faster to search than each value."""
+    array = (values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values).cast(pa.large_string())
+    if not len(array):
+        return np.empty(0, np.uint8)
+    _, offsets, text = array.buffers()
+    start, end = np.frombuffer(offsets, np.int64)[[array.offset, array.offset + len(array)]]
+    return np.frombuffer(text or b"", np.uint8)[start:end]
+
+
 def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def group_codes(keys: Sequence[np.ndarray], rows: int) -> np.ndarray:
     """Number the distinct combinations of these keys from 0."""
-    groups = np.zeros(rows, np.int64)
+    packed = np.zeros(rows, np.int64)
     for key in keys:
-        codes = (
-            key if key.dtype == np.int32 and key.min(initial=0) >= 0 else pd.factorize(key, use_na_sentinel=False)[0]
-        )
-        groups = pd.factorize(groups * (int(codes.max(initial=0)) + 1) + codes)[0]
-    return groups
+        is_code = key.dtype.kind == "i" and key.min(initial=0) >= 0 and key.max(initial=0) < 2**31
+        codes = key if is_code else pd.factorize(key, use_na_sentinel=False)[0]
+        if packed.max(initial=0) >= 2**31:
+            packed = pd.factorize(packed)[0]
+        packed = packed * (int(codes.max(initial=0)) + 1) + codes
+    return pd.factorize(packed)[0]
 
 
 def one_row_of_each(groups: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from perspectify.ingest.table import Column
+from perspectify.ingest.table import Column, all_bytes
 from perspectify.ingest.values import NOT_AVAILABLE, numbers
 
 _HOURS_BEHIND_UTC = {"PST": 8, "PDT": 7, "MST": 7, "MDT": 6, "CST": 6, "CDT": 5, "EST": 5, "EDT": 4, "GMT": 0, "UTC": 0}
@@ -40,9 +40,7 @@ def timestamps(column: Column, name: str, day_first: bool | None) -> tuple[np.nd
 def _mturk_times(values: pd.Series) -> np.ndarray:
     """`Wed Oct 11 05:47:06 PDT 2023`. Each row names its zone, so a batch may span a clock change."""
     text = pa.array(values).cast(pa.large_binary())
-    clock = pc.binary_slice(text, 11, 19).cast(pa.binary(8))
-    clock = clock.combine_chunks() if isinstance(clock, pa.ChunkedArray) else clock
-    digits = np.frombuffer(clock.buffers()[1] or b"", np.uint8)[: 8 * len(values)].reshape(-1, 8) - ord("0")
+    digits = all_bytes(pc.binary_slice(text, 11, 19)).reshape(-1, 8) - ord("0")
     days = Column.encode(pc.binary_replace_slice(text, 10, 19, b"").cast(pa.large_string()))
     midnights = np.array([_midnight(day) for day in days.values.tolist()], dtype=float)
     return np.asarray(midnights[days.codes] + digits @ np.array([36_000, 3_600, 0, 600, 60, 0, 10, 1], np.int32))

@@ -160,7 +160,8 @@ def _verdict(draws: dict[str, np.ndarray], ensembles: list[Ensemble], family: st
         "over_base": over_base.interval(),
         "over_shuffled": over_shuffled.interval(),
         "verdict": (
-            f"{finding}. The variant picked on validation ({commonest}, {VARIANTS[commonest]}, in {times} of {len(picks)} repeats) changes"
-            f" macro-F1 by {over_base:+.3f} against no weights, and by {over_shuffled:+.3f} against shuffled weights."
+            f"{finding}. The variant picked on validation ({commonest}, {VARIANTS[commonest]}, in {times} of"
+            f" {len(picks)} repeats) changes macro-F1 by {over_base:+.3f} against no weights, and by"
+            f" {over_shuffled:+.3f} against shuffled weights."
         ),
     }

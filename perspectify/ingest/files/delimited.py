@@ -145,4 +145,5 @@ def _read_regular(source: Source, encoding: str, dialect: _Dialect, unread: Coll
         ),
     )
     limits.check_shape(arrow.num_rows, len(wanted))
-    return table_from_cells({name: arrow[name].fill_null("") for name in wanted}, arrow.num_rows)
+    cells = {name: arrow[name].fill_null("") if arrow[name].null_count else arrow[name] for name in wanted}
+    return table_from_cells(cells, arrow.num_rows)

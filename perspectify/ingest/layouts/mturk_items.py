@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 import numpy as np
+import pandas as pd
 
 from perspectify.errors import listing
 from perspectify.ingest import profile
@@ -81,15 +82,23 @@ def _one_pattern_per_column(groups: Groups, slots: dict[str, str]) -> list[str]:
     return patterns
 
 
-def _named_items(table: Table, inputs: list[str], answers: list[str]) -> Repeats | None:
-    """Many answer columns, each filled in only a few of the HITs."""
+def _sparse_answers(table: Table, inputs: list[str], answers: list[str]) -> list[str]:
+    answered = ((name, table[name].test(lambda values: ~values.isin(["", "{}", "NA"]))) for name in answers)
+    mostly_empty = {name: np.flatnonzero(rows) for name, rows in answered if 0 < rows.mean() <= 0.5}
+    if not mostly_empty:
+        return []
     hits = table.groups(inputs or [name for name in [table.find("HITId")] if name])
     few = max(1, (hits.max() + 1) // 3)
-    sparse = []
-    for name in answers:
-        rows = table[name].test(lambda values: ~values.isin(["", "{}", "NA"]))
-        if 0 < len(np.unique(hits[rows])) <= few and rows.mean() <= 0.5 and profile.is_answer_like(table[name]):
-            sparse.append(name)
+    return [
+        name
+        for name, rows in mostly_empty.items()
+        if len(pd.unique(hits[rows])) <= few and profile.is_answer_like(table[name])
+    ]
+
+
+def _named_items(table: Table, inputs: list[str], answers: list[str]) -> Repeats | None:
+    """Many answer columns, each filled in only a few of the HITs."""
+    sparse = _sparse_answers(table, inputs, answers)
     if len(sparse) < max(4, 0.6 * len(answers)):
         return None
     prefix = sparse[0].removesuffix(profile.bare(sparse[0]))
