@@ -48,7 +48,7 @@ def contents():
 
 
 def main():
-    (folder := FIXTURES / f"workspace-{files.FORMAT_VERSION}").mkdir()
+    (folder := FIXTURES / f"workspace-{files.FORMAT_VERSION}").mkdir(parents=True)
     os.environ["PERSPECTIFY_HOME"] = str(folder)
     saved = datasets.save(read("sample"), "Sample study (simulated)", "sample")
     datasets.exclude(saved.id, Exclusion("too fast", ("SIM00015",)))
