@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 
 import joblib
 import numpy as np
@@ -18,6 +19,10 @@ RUNS = 400
 FIRST_SEED = 10_000
 # Annotators still differ in noise, bias, pace and workload; only what would separate the cohorts is off.
 NO_EFFECT = Design(items=200, speeders=0, minority=0, fatigue=0, masters_edge=0, workload_spread=0.8)
+# Masters make half the errors and take 40% of the time.
+PLANTED = replace(NO_EFFECT, items=500, per_cohort=2, masters_edge=2)
+# At the default noise, rounding to the scale hides most errors. At this one, people differ visibly in skill.
+LOUD = 0.9
 
 
 def over_seeds(measure: Callable[..., dict], design: Design, *arguments, runs: int = RUNS) -> pd.DataFrame:
@@ -35,28 +40,30 @@ def significant(design: Design, question: str) -> dict[str, float]:
     return {name: float(test.p < 0.05) for name, test in tests.items() if test.p is not None}
 
 
+def gap_in_alignment(design: Design) -> dict[str, float]:
+    comparison = compare_cohorts(votes_of(simulate(design).dataset(("helpfulness",))))
+    return {"true gap": comparison.cohorts[0].against_last["alignment"].value}
+
+
 def false_alarms() -> Iterator[Row]:
-    for masters, regular, question in (
-        (8, 8, "helpfulness"),
-        (8, 8, "gives_advice"),
-        (8, 40, "helpfulness"),
-        (12, 200, "helpfulness"),
-    ):
-        rates = over_seeds(
-            significant, replace(NO_EFFECT, masters=masters, regular=regular, per_cohort=2), question
-        ).mean()
+    cases = ((8, 8, "helpfulness"), (8, 8, "gives_advice"), (8, 40, "helpfulness"), (12, 200, "helpfulness"))
+    for noise, (masters, regular, question) in product((NO_EFFECT.noise, LOUD), cases):
+        design = replace(NO_EFFECT, masters=masters, regular=regular, per_cohort=2, noise=noise)
+        rates = over_seeds(significant, design, question).mean()
         # Cohorts of unequal size share the items equally, so their throughputs really do differ.
         rates = rates if masters == regular else rates.drop("gap in throughput")
-        yield {"masters": masters, "regular": regular, "question": question, **rates}
+        yield {"noise": noise, "masters": masters, "regular": regular, "question": question, **rates}
 
 
 def power() -> Iterator[Row]:
-    for masters, regular in ((8, 8), (14, 26), (30, 60)):
-        design = replace(NO_EFFECT, items=500, masters=masters, regular=regular, per_cohort=2, masters_edge=2)
+    for noise, (masters, regular) in product((NO_EFFECT.noise, LOUD), ((8, 8), (14, 26), (30, 60))):
+        design = replace(PLANTED, masters=masters, regular=regular, noise=noise)
         rates = over_seeds(significant, design, "helpfulness").mean()
         yield {
+            "noise": noise,
             "masters": masters,
             "regular": regular,
+            **over_seeds(gap_in_alignment, design, runs=50).mean(),
             **rates[["cohort", "gap in alignment", "gap in agreement", "gap in time"]],
         }
 

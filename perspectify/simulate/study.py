@@ -23,6 +23,7 @@ class Design:
     per_cohort: judgments of each item by each cohort. speeders answer at random; the minority values personal
     stories above advice. fatigue adds noise late in a sitting. masters_edge makes Masters faster and more exact.
     signal is how much the outcome depends on something that only the work time reveals.
+    noise is a typical annotator's error, in points of the scale.
     """
 
     items: int = 500
@@ -36,6 +37,7 @@ class Design:
     ambiguous_share: float = 0.2
     signal: float = 1.0
     workload_spread: float = 0.4
+    noise: float = 0.22
     seed: int = 0
 
 
@@ -95,7 +97,7 @@ def _annotators(design: Design, random: np.random.Generator) -> pd.DataFrame:
             "cohort": (~is_master).astype(np.int32),
             "role": role,
             "workload": random.lognormal(0, design.workload_spread, count),
-            "noise": 0.22 * random.lognormal(-0.35 * edge, 0.25),
+            "noise": design.noise * random.lognormal(-0.35 * edge, 0.25),
             "bias": random.normal(0, 0.08, count),
             "pace": np.where(role == "speeder", 4.0, 34 * random.lognormal(-0.45 * edge, 0.25)),
             "queues": random.random(count) < 0.3,

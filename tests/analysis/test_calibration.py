@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from benchmarks.calibration import NO_EFFECT, covered, over_seeds, profiled, significant
+from benchmarks.calibration import LOUD, NO_EFFECT, PLANTED, covered, over_seeds, profiled, significant
 from perspectify.simulate import Design
 
 SMALL = replace(NO_EFFECT, masters=8, regular=8, per_cohort=2)
@@ -15,8 +15,8 @@ def test_equal_cohorts_are_rarely_called_different():
 
 
 def test_a_planted_difference_is_found():
-    design = replace(SMALL, items=500, masters=30, regular=60, masters_edge=2)
-    assert over_seeds(significant, design, "helpfulness", runs=10)["gap in time"].mean() >= 0.9
+    rates = over_seeds(significant, replace(PLANTED, masters=30, regular=60, noise=LOUD), "helpfulness", runs=10).mean()
+    assert rates[["gap in time", "gap in alignment"]].min() >= 0.9
 
 
 def test_agreement_intervals_cover_the_truth():
