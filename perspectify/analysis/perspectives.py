@@ -9,6 +9,7 @@ import pandas as pd
 
 from perspectify.analysis.association import Association
 from perspectify.analysis.breakdowns import label_bands
+from perspectify.analysis.company import company_of
 from perspectify.analysis.estimate import divide
 from perspectify.analysis.labels import mean_rating
 from perspectify.analysis.timing import timing_of
@@ -23,6 +24,7 @@ WEAK_CONSENSUS = "The group has too little consensus to measure anyone against."
 _WEAKEST_CORRELATION = 0.25
 _CLEAR_Z, _HINT_Z = 2.33, 0.5
 _MOST_OTHER_QUESTIONS = 6
+_ENOUGH_TO_SHOW_ELSEWHERE = 50
 
 
 @remembered
@@ -40,19 +42,20 @@ def perspectives_of(votes: Votes) -> pd.DataFrame:
         & (group.correlation < 0.7 * typical)
     )
 
-    allies, p_elsewhere = _against_those_who_depart(votes, points, departs), _against_other_questions(votes, points)
+    hasty, p_elsewhere = _hasty(votes), _against_other_questions(votes, points)
+    company, shared = company_of(votes, points, departs, departs & ~hasty)
     informative = (group.p_any < 0.01) | (p_elsewhere < 0.005)
     no_information = departs & ~informative & (group.correlation < typical / 2)
     # Few shared items can hide a minority. So a hint of company protects a person, unless something else speaks too.
-    hint_of_company = allies.z > np.maximum(_HINT_Z, _WEAKEST_CORRELATION * np.sqrt(allies.judgments) - 1.3)
-    corroborated = _hasty(votes) | (p_elsewhere > 0.05)
+    hint_of_company = company > np.maximum(_HINT_Z, _WEAKEST_CORRELATION * np.sqrt(shared) - 1.3)
+    corroborated = hasty | ((p_elsewhere > 0.05) & (group.judgments >= _ENOUGH_TO_SHOW_ELSEWHERE))
     lean, leans = _leaning(votes, points, consensus)
     follows = "correlation with the others {own:.2f}, typically {typical:.2f}"
     cases = [
         (~enough, UNKNOWN, f"Fewer than {FEWEST_JUDGMENTS} judgments that others also made."),
         (np.full(len(enough), typical < _WEAKEST_CORRELATION), UNKNOWN, WEAK_CONSENSUS),
         (
-            departs & (allies.z > _CLEAR_Z) & (group.z < allies.z),
+            departs & (company > _CLEAR_Z) & (group.z < company),
             MINORITY,
             f"Departs from the group ({follows}) in step with others who do.",
         ),
@@ -95,27 +98,16 @@ def _associate(votes: Votes, points: np.ndarray, other: np.ndarray) -> Associati
     return Association(points, other, votes.annotator, len(votes.dataset.annotators))
 
 
-def _sum_of_others(votes: Votes, values: np.ndarray) -> np.ndarray:
-    return np.asarray(np.add.reduceat(values, votes.starts)[votes.item] - values)
-
-
 def _against_the_group(votes: Votes, points: np.ndarray) -> tuple[Association, np.ndarray]:
     """Random answers blur the consensus, so a second pass listens less to those who did not follow it."""
     voice = np.ones((len(votes), 1))
     for _ in range(2):
-        consensus = divide(_sum_of_others(votes, points * voice), _sum_of_others(votes, voice))
+        consensus = divide(votes.sum_of_others(points * voice), votes.sum_of_others(voice))
         group = _associate(votes, points, consensus)
         voice = np.clip((group.correlation * group.judgments + 3) / (group.judgments + 5), 0.02, 1)[
             votes.annotator, None
         ]
     return group, consensus
-
-
-def _against_those_who_depart(votes: Votes, points: np.ndarray, departs: np.ndarray) -> Association:
-    habits = np.column_stack([divide(votes.per_annotator(column), votes.per_annotator(), 0) for column in points.T])
-    voice = departs[votes.annotator, None] * 1.0
-    others = _sum_of_others(votes, (points - habits[votes.annotator]) * voice)
-    return _associate(votes, points, np.where(_sum_of_others(votes, voice) > 0, others, np.nan))
 
 
 def _against_other_questions(votes: Votes, points: np.ndarray) -> np.ndarray:

@@ -73,6 +73,10 @@ class Votes:
     def per_item(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.item, values, minlength=len(self.items))
 
+    def sum_of_others(self, values: np.ndarray) -> np.ndarray:
+        """For each judgment, the sum of `values` over the other judgments of its item."""
+        return np.asarray(np.add.reduceat(values, self.starts)[self.item] - values)
+
     def per_annotator(self, values: np.ndarray | None = None) -> np.ndarray:
         return np.bincount(self.annotator, values, minlength=len(self.dataset.annotators))
 

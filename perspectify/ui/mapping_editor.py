@@ -76,7 +76,8 @@ def _edit_table(batch: Batch, start: TableMapping, key: str) -> TableMapping:
         values[role] = column.selectbox(
             label, options, options.index(getattr(start, role)), _or("None"), key=f"{role} {key}"
         )
-    values["answers"] = _edit_answers(start, names, key)
+    taken = {*values["item"], *values["text"], *(values[role] for role in _ROLES)}
+    values["answers"] = _edit_answers(start, names, taken, key)
     reasons, (left, middle, right) = [rule.reason for rule in start.filters], st.columns([2, 1, 1])
     active = left.multiselect(
         "Leave out rows that are", reasons, reasons, wrap=True, key=f"filters {key}", disabled=not reasons
@@ -116,9 +117,13 @@ def _edit_repeats(batch: Batch, start: TableMapping, key: str) -> TableMapping:
     return batch.propose_with(repeats_among(kind, chosen) if kind else None)
 
 
-def _edit_answers(start: TableMapping, names: list[str], key: str) -> list[Answer]:
+def _edit_answers(start: TableMapping, names: list[str], taken: set[str], key: str) -> list[Answer]:
+    """A proposed answer drops out once the analyst gives its column another part."""
     known = {(answer.column if answer.column and not answer.where else answer.name): answer for answer in start.answers}
-    chosen = st.multiselect("Answers", list(dict.fromkeys([*known, *names])), list(known), key=f"answers {key}")
+    proposed = [name for name, answer in known.items() if answer.column is None or answer.column not in taken]
+    chosen = st.multiselect(
+        "Answers", list(dict.fromkeys([*known, *names])), proposed, key=f"answers {key} {hash(tuple(proposed))}"
+    )
     answers = [known.get(name) or Answer(name=bare(name), column=name) for name in chosen]
     if not answers:
         return []

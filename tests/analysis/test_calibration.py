@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from benchmarks.calibration import LOUD, NO_EFFECT, PLANTED, covered, over_seeds, profiled, significant
 from perspectify.simulate import Design
 
@@ -24,7 +26,9 @@ def test_agreement_intervals_cover_the_truth():
     assert 0.88 <= over_seeds(covered, design, "helpfulness", 100, runs=40).mean().mean() <= 0.995
 
 
-def test_random_answers_are_found_and_a_minority_is_spared():
-    rates = over_seeds(profiled, Design(), runs=20).mean()
+@pytest.mark.parametrize("evidence", ["five questions", "one question"])
+@pytest.mark.parametrize("design", [Design(), Design(items=300, masters=8, regular=8, speeders=2, minority=2)])
+def test_random_answers_are_found_and_a_minority_is_spared(design, evidence):
+    rates = over_seeds(profiled, design, evidence, runs=20).mean()
     assert rates["random found"] >= 0.9
     assert rates["minority called unreliable"] <= 0.05
