@@ -28,7 +28,10 @@ def fatigue(study: Study) -> None:
         chart(charts.fatigue(found.alignment_curve, "Alignment"), "fatigue")
     with right:
         chart(charts.fatigue(found.time_curve, "Active seconds"), "pace")
-    st.caption("Each person is compared with themselves. A pause of over 30 minutes starts a new sitting.")
+    st.caption(
+        "Each person is compared with themselves. A pause of over 30 minutes starts a new sitting. Test questions are"
+        " left out, but if the other items got harder along the way, that also looks like fatigue."
+    )
 
 
 def gold(study: Study) -> None:

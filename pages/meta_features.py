@@ -29,7 +29,7 @@ def features(study: Study, clock: Clock) -> None:
     ):
         with column:
             if shape := found[feature]:
-                say(f"{title}: median {shape.median:,.4g}", "strong")
+                say(f"{title}: median {round(shape.median, 2 if shape.median < 10 else None):,}", "strong")
                 chart(
                     charts.distribution(shape, title, "judgments" if feature in ("throughput", "time") else "items"),
                     feature,

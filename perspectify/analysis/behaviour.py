@@ -7,6 +7,7 @@ import pandas as pd
 
 from perspectify.analysis.alignment import alignment_of
 from perspectify.analysis.estimate import Estimate, divide
+from perspectify.analysis.gold import gold_of
 from perspectify.analysis.jackknife import LeftOut
 from perspectify.analysis.timing import NO_TIMES, timing_of
 from perspectify.analysis.votes import Votes, identified
@@ -35,6 +36,14 @@ class Fatigue:
     time_effect: Estimate
 
 
+def _ordinary_work(votes: Votes) -> Votes:
+    """Gold on a few items marks test questions. They are easy and come first, which would pass for fatigue."""
+    gold = gold_of(votes)
+    if gold is None or (gold.of_item >= 0).mean() >= 0.5:
+        return votes
+    return votes.where(gold.of_item[votes.item] < 0)
+
+
 def _curve(x: np.ndarray, y: np.ndarray, annotator: np.ndarray, people: int) -> pd.DataFrame:
     """The mean of y in each tenth of x."""
     bins = np.searchsorted(np.unique(np.quantile(x, np.arange(1, _BINS) / _BINS)), x)
@@ -47,7 +56,7 @@ def _curve(x: np.ndarray, y: np.ndarray, annotator: np.ndarray, people: int) -> 
 
 @remembered
 def speeding_of(votes: Votes) -> Speeding:
-    votes = identified(votes, "the speeding curve")
+    votes = _ordinary_work(identified(votes, "the speeding curve"))
     seconds, alignment = timing_of(votes.dataset)["active_time"].to_numpy()[votes.assignment], alignment_of(votes)
     known = ~np.isnan(seconds + alignment)
     if not known.any():
@@ -66,14 +75,13 @@ def speeding_of(votes: Votes) -> Speeding:
     fast, rest = (
         LeftOut.mean(alignment[part], annotator[part], people) for part in (seconds <= limit, seconds > limit)
     )
-    return Speeding(
-        _curve(seconds, alignment, annotator, people), limit, (fast - rest).estimate("every judgment took equally long")
-    )
+    gap = (fast - rest).estimate("every judgment took equally long").map(lambda value: np.clip(value, -1, 1))
+    return Speeding(_curve(seconds, alignment, annotator, people), limit, gap)
 
 
 @remembered
 def fatigue_of(votes: Votes) -> Fatigue:
-    votes = identified(votes, "the fatigue curve")
+    votes = _ordinary_work(identified(votes, "the fatigue curve"))
     timing, people = timing_of(votes.dataset), len(votes.dataset.annotators)
     position = timing["position"].to_numpy()[votes.assignment] + 1
     if not (position > 1).any():

@@ -6,6 +6,7 @@ direction, on this question or any other, and coincide with nobody's. A minority
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from perspectify.analysis.association import Association
 from perspectify.analysis.breakdowns import label_bands
@@ -81,13 +82,15 @@ def perspectives_of(votes: Votes) -> pd.DataFrame:
         (leans & informative, MINORITY, "Ranks items as the others do, but lies {lean:+.1f} from them on the scale."),
         (enough, IN_LINE, f"No clear departure from the group ({follows})."),
     ]
+    sameness = departs * _share_of_commonest_answer(votes)
     first = np.argmax([applies for applies, _, _ in cases], axis=0)
     return pd.DataFrame(
         {
             "profile": [cases[case][1] for case in first],
             "why": [
                 cases[case][2].format(own=own, typical=typical, lean=offset)
-                for case, own, offset in zip(first, group.correlation, lean, strict=True)
+                + (f" Gave one and the same answer on {share:.0%} of the items." if share >= 0.9 else "")
+                for case, own, offset, share in zip(first, group.correlation, lean, sameness, strict=True)
             ],
             "follows": np.where(group.judgments > 2, group.correlation, np.nan),
         }
@@ -125,6 +128,12 @@ def _against_other_questions(votes: Votes, points: np.ndarray) -> np.ndarray:
         means.append(np.full(len(dataset.items), other.values.mean()))
         means[-1][other.items] = mean_rating(other)
     return _associate(votes, points, np.column_stack(means)[votes.items[votes.item]]).p_any
+
+
+def _share_of_commonest_answer(votes: Votes) -> np.ndarray:
+    shape = (len(votes.dataset.annotators), len(votes.question.labels))
+    counts = sparse.csr_array((np.ones(len(votes)), (votes.annotator, votes.label)), shape=shape)
+    return divide(counts.max(axis=1).toarray(), votes.per_annotator(), 0)
 
 
 def _hasty(votes: Votes) -> np.ndarray:

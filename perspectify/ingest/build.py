@@ -66,7 +66,9 @@ def default_name(dataset: Dataset) -> str:
     """What the files' names share. Files that are one annotator each would give a person's name away."""
     stems = [PurePath(name).stem for name in dataset.origin.rows if not (dataset.annotators["annotator"] == name).any()]
     shared = os.path.commonprefix(stems).strip("_- .")
-    return shared if len(shared) > 5 or len(stems) == 1 else " + ".join(stems[:2]) or format_title(dataset)
+    if len(shared) > 5 or len(stems) == 1:
+        return shared
+    return f"{stems[0]} and {len(stems) - 1} more" if len(stems) > 2 else " + ".join(stems) or format_title(dataset)
 
 
 def _apply_first_that_fits(intake: Intake, position: int, mapping: Mapping) -> tuple[TableMapping, Rows]:

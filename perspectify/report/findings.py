@@ -35,10 +35,12 @@ def subjectivity_sentence(study: Study) -> str:
         raise Refusal(
             "Subjectivity is undefined, since no item was judged twice. Upload more annotators' work on the same items."
         )
+    alpha = agreement_of(study.votes).headline.value
+    caveat = " Agreement is near chance, so careless answers may account for much of this."
     return (
         f"{share:.0%} of the items depend on who reads them: {counts.iloc[2:].sum():,} of {counts.sum():,} are "
         f"rather subjective or subjective. On {counted(int(counts.iloc[0]), 'item')}, everyone agreed."
-    )
+    ) + (caveat if alpha is not None and alpha < 0.1 and share.value > 0.5 else "")
 
 
 def agreement_sentence(study: Study) -> str:
@@ -82,11 +84,15 @@ def annotators_sentence(study: Study) -> str:
         if (table["why"] == WEAK_CONSENSUS).any():
             return f"No annotator can be singled out. {WEAK_CONSENSUS}"
         return "No annotator can be singled out: none shares enough items with others."
-    sentence = (
-        f"Of {counted(len(table), 'annotator')}, {counts.get(UNRELIABLE, 0)} gave answers that carry no information,"
-        f" {counts.get(MINORITY, 0)} held a consistent minority view, and {counts.get(NOISY, 0)} followed the group"
-        " only loosely."
-    )
+    deeds = {
+        UNRELIABLE: "gave answers that carry no information",
+        MINORITY: "held a consistent minority view",
+        NOISY: "followed the group only loosely",
+    }
+    *others, last = [f"{counts[profile]} {deed}" for profile, deed in deeds.items() if profile in counts] or [
+        "none clearly departed from the group"
+    ]
+    sentence = f"Of {counted(len(table), 'annotator')}, {' and '.join(filter(None, [', '.join(others), last]))}."
     return sentence + (f" For {counts[UNKNOWN]} there are too few judgments to tell." if UNKNOWN in counts else "")
 
 

@@ -80,6 +80,7 @@ def side_by_side(runs: list[Run]) -> pd.DataFrame:
 
 def run_settings(run: Run) -> dict[str, str]:
     record = run.record
+    unused = ["kind", "keep_model"] + ["tune_transformer"] * ("transformer" not in record["settings"].get("models", ()))
     excluded = "; ".join(
         f"{counted(len(step['annotators']), 'annotator')}: {step['reason']}" for step in record["exclusions"]
     )
@@ -92,7 +93,7 @@ def run_settings(run: Run) -> dict[str, str]:
         **{
             name.replace("_", " ").capitalize(): ", ".join(value) if isinstance(value, list) else str(value)
             for name, value in record["settings"].items()
-            if name not in ("kind", "keep_model") and value not in (None, [], {})
+            if name not in unused and value not in (None, [], {})
         },
         "Libraries": ", ".join(f"{name} {version}" for name, version in record["versions"].items()),
     }

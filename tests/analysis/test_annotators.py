@@ -73,6 +73,7 @@ def test_kinds_of_annotator_on_one_nominal_question():
     )
     assert table["profile"].sort_index().tolist() == ["in line"] * 6 + ["minority view", "unreliable", "noisy"]
     assert table["favours"]["w7"] == "x"
+    assert table["why"].str.contains("same answer on 100%").to_dict() == {f"w{n}": n == 7 for n in range(9)}
 
 
 def test_three_judgments_neither_top_nor_tail_the_list():
@@ -110,6 +111,12 @@ def test_prolific_but_poor_workers_are_not_mistaken_for_fatigue():
     assert not fatigue_of(
         votes_of(replace(simulation, work=work.reset_index(drop=True)).dataset())
     ).alignment_effect.below_zero
+
+
+def test_an_easy_quiz_at_the_start_is_not_mistaken_for_fatigue(data):
+    votes = votes_of(perspectify.read(data / "crowdflower" / "f650814.csv"))
+    effect = fatigue_of(votes).alignment_effect
+    assert effect.low < 0 < effect.high
 
 
 def test_an_exclusion_s_effect_is_what_then_happens(sample):
