@@ -28,7 +28,9 @@ def features(study: Study, clock: Clock) -> None:
         st.columns(2, gap="large") + st.columns(2, gap="large"), distributions.FEATURES.items(), strict=True
     ):
         with column:
-            if shape := found[feature]:
+            if (shape := found[feature]) and len(shape.shares) == 1:
+                say(f"{title}: always {shape.median:,g}", "strong")
+            elif shape:
                 say(f"{title}: median {round(shape.median, 2 if shape.median < 10 else None):,}", "strong")
                 chart(
                     charts.distribution(shape, title, "judgments" if feature in ("throughput", "time") else "items"),

@@ -43,13 +43,15 @@ with page("predict") as study:
         if st.button("Predict", type="primary"):
             with st.spinner("Scoring…", show_time=True):
                 scored = run.predict(texts, model)
-            if scored["judge_yourself"].notna().any():
+            if scored["judge_yourself"].isna().all():
+                say("This run has no model of subjectivity, so it cannot flag any text.", "info")
+            elif scored["judge_yourself"].any():
                 say(
                     f"Of {counted(len(scored), 'text')}, judge {scored['judge_yourself'].sum():,} yourself: people"
                     " would likely disagree there.",
                     "lead",
                 )
             else:
-                say("This run has no model of subjectivity, so it cannot flag any text.", "info")
+                say(f"Of {counted(len(scored), 'text')}, none is flagged as a matter of opinion.", "lead")
             table(scored.head(1000))
             download("Download the predictions", lambda: scored, "predictions.csv")

@@ -49,7 +49,7 @@ def items(study: Study) -> None:
     found, count = breakdowns.find_items(
         study.subjectivity, search, right.multiselect("Classes", CLASSES4, key="classes", persist_state="session")
     )
-    table(found[["text", "votes", "hard_label", "score", "class4", "tied", "item"]])
+    table(found[["text", "score", "class4", "hard_label", "votes", "tied", "item"]])
     st.caption(
         f"{len(found):,} of {count:,} items, most subjective first. {study.subjectivity.labels.tied.sum():,} hard"
         f" labels are tied. {TIE_RULE}"

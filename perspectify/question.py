@@ -1,6 +1,7 @@
 """A question and its scale."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -24,7 +25,7 @@ def label_key(label: str) -> str:
     >>> label_key(" Yes"), label_key("3.0"), label_key("0.50")
     ('yes', '3', '0.5')
     """
-    label = " ".join(label.split())
+    label = " ".join(unicodedata.normalize("NFKC", label).split())
     if not is_number(label):
         return label.casefold()
     if label.lstrip("+-").isdigit():

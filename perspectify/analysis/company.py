@@ -41,7 +41,7 @@ def _closest_ally(votes: Votes, centred: np.ndarray, departs: np.ndarray, heard:
     tried = (shared.data >= _FEWEST_SHARED) & (shared.row != shared.col) & heard[shared.col]
     own, ally, least_p = shared.row[tried], shared.col[tried], np.ones(people)
     if tried.any():
-        products = sum(over_shared_items(column)[own, ally] for column in centred.T)
+        products = np.sum([over_shared_items(column)[own, ally] for column in centred.T], axis=0)
         variance = np.zeros(len(own))
         judgments = votes.per_annotator()
         for first in centred.T:

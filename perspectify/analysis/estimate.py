@@ -56,7 +56,8 @@ class Estimate:
         >>> f"{Estimate(0.5, 0.41, 0.6):.0%}", f"{Estimate(reason='one label')}"
         ('50% (41% to 60%)', 'undefined (one label)')
         """
-        style = style or ".2f"
+        # `z` keeps a figure that rounds to zero from showing as -0.00.
+        style = (style or ".2f").replace(".", "z.")
         if self.value is None:
             return f"undefined ({self.reason})"
         if self.low is None or self.high is None:

@@ -38,8 +38,14 @@ def annotator_map(table: pd.DataFrame) -> go.Figure:
     """A dot per annotator. Its `customdata` is their row in `table`."""
     timed = bool((table["active_seconds"] > 0).any())
     shown = table.nlargest(_MOST_DOTS, "judgments")
-    shown = shown.assign(x=shown["active_seconds"].clip(lower=0.5) if timed else shown["judgments"])
-    x_title = "Median active seconds per item, log scale" if timed else "Judgments, log scale"
+    ranked = not timed and shown["judgments"].max() < 2 * shown["judgments"].min()
+    if ranked:
+        x_title, x = "Annotators, in the order of the table below", shown.index + 1
+    elif timed:
+        x_title, x = "Median active seconds per item, log scale", shown["active_seconds"].clip(lower=0.5)
+    else:
+        x_title, x = "Judgments, log scale", shown["judgments"]
+    shown = shown.assign(x=x)
     busiest = f" (the {_MOST_DOTS:,} busiest annotators)" if len(table) > _MOST_DOTS else ""
     chart = figure(x_title + busiest, "Alignment with the others", 300, legend=True)
     for profile, (own_colour, symbol) in _PROFILE_MARKERS.items():
@@ -59,7 +65,7 @@ def annotator_map(table: pd.DataFrame) -> go.Figure:
                 ],
                 hoverinfo="text",
             )
-    return chart.update_xaxes(log_axis(shown["x"]))
+    return chart.update_xaxes({"tickformat": "d", "dtick": len(table) // 10 + 1} if ranked else log_axis(shown["x"]))
 
 
 def speeding(found: Speeding) -> go.Figure:

@@ -18,7 +18,7 @@ from perspectify.ingest.mapping import Mapping, Scale, TableMapping
 from perspectify.ingest.rows import Rows, apply_mapping, concatenate
 from perspectify.ingest.stacking import stack
 from perspectify.ingest.table import FILE
-from perspectify.question import Question
+from perspectify.question import Question, is_number
 
 
 def build(intake: Intake, mapping: Mapping) -> Dataset:
@@ -118,6 +118,13 @@ def _notes_on_gaps(dataset: Dataset) -> list[str]:
         )
     if single := [question.name for question in dataset.questions if len(question.labels) == 1]:
         notes.append(f"Everyone gave the same label for {listing(single)}. Check that it is the right column.")
+    for question in dataset.questions:
+        words = [label for label in question.labels if not is_number(label)]
+        if question.kind == "nominal" and 0 < 2 * len(words) < len(question.labels):
+            notes.append(
+                f"“{question.name}” holds {listing(words)} among its numbers, so it was not read as a scale. Correct"
+                " those cells, or enter them in the mapping as values that mean no answer."
+            )
     if len(dataset.cohorts) > 1 and dataset.has_text:
         cohort = dataset.assignments["cohort"].to_numpy()[dataset.judgments["assignment"]]
         first, others = (np.unique(dataset.judgments["item"][side]) for side in (cohort == 0, cohort > 0))

@@ -19,6 +19,7 @@ _ENOUGH_COLUMNS = 100
 PERSON = "annotator|worker|rater|coder|judge|labell?er|reviewer|participant|user|turker|respondent|contributor|grader"
 GOLD = "gold|golden|truth|true|expert|correct|reference"
 _TEXT = "text|sentence|tweet|post|message|utterance|headline|comment|review|content|passage|body|document|argument"
+_TYPOGRAPHY = r"""[\s'"‘’“”„]|\.$"""
 _ADDRESS = "ip|ipaddress|ipaddr|useragent"
 _PLACE = "city|region|country|latitude|longitude|lat|lon|lng|zip|zipcode|postcode|geolocation"
 
@@ -139,5 +140,15 @@ def describing(table: Table, names: Collection[str], groups: np.ndarray) -> list
     return [
         name
         for name in names
-        if len(table[name].counts) and table[name].constant_within(groups) and not is_private(name, table[name])
+        if len(table[name].counts) and has_one_value_each(table[name], groups) and not is_private(name, table[name])
     ]
+
+
+def has_one_value_each(column: Column, groups: np.ndarray) -> bool:
+    """A value that was retyped, with other letter case, spacing, quotation marks or final stop, is the same value."""
+    if column.constant_within(groups):
+        return True
+    if len(column.values) > 2 * (groups.max() + 1):
+        return False
+    folded = column.values.str.normalize("NFKC").str.lower().str.replace(_TYPOGRAPHY, "", regex=True)
+    return column.with_values(folded.mask(folded == "", column.values)).constant_within(groups)

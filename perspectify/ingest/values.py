@@ -19,8 +19,9 @@ Decimal = Literal[".", ","] | None
 # Excel translates TRUE and FALSE when it saves a file.
 TRUE = frozenset({"true", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"})
 FALSE = frozenset({"false", "falsch", "faux", "falso", "onwaar"})
-# What R, pandas and Excel write for an empty cell. Among words, each could as well be a label.
-NOT_AVAILABLE = frozenset({"na", "nan", "#n/a", "<na>", "null", "none"})
+_SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+# What people, R, pandas and Excel write for an empty cell. Among words, each could as well be a label.
+NOT_AVAILABLE = frozenset({"na", "n/a", "nan", "<na>", "null", "none", "-", "–", *_SPREADSHEET_ERRORS})
 _GROUPED = r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?"
 _DECIMAL_COMMA = r"[-+]?(?:[0-9]+|[0-9]{1,3}(?:\.[0-9]{3})+),[0-9]+(?:[eE][-+]?[0-9]+)?"
 

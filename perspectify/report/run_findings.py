@@ -80,7 +80,9 @@ def side_by_side(runs: list[Run]) -> pd.DataFrame:
 
 def run_settings(run: Run) -> dict[str, str]:
     record = run.record
-    unused = ["kind", "keep_model"] + ["tune_transformer"] * ("transformer" not in record["settings"].get("models", ()))
+    chosen = {*record["settings"].get("models", ()), *record["settings"].get("architectures", ())}
+    unused = ["kind", "keep_model"] + ["tune_transformer"] * ("transformer" not in chosen)
+    unused += ["encoder"] * chosen.isdisjoint(("recommended", "transformer", "frozen"))
     excluded = "; ".join(
         f"{counted(len(step['annotators']), 'annotator')}: {step['reason']}" for step in record["exclusions"]
     )

@@ -113,6 +113,49 @@ def test_short_western_text_comes_out_exactly(encoding):
     )
 
 
+def with_cell(layout, column, change):
+    header, first, *rest = rows_of(layout)
+    return [header, [change(cell) if name == column else cell for name, cell in zip(header, first, strict=True)], *rest]
+
+
+@pytest.mark.parametrize("gap", ["n/a", "N/A", "-", "#DIV/0!", "NaN"])
+def test_a_placeholder_among_ratings_is_no_answer(gap):
+    typed = read_content(with_cell("wide", "rater2", lambda cell: gap))
+    assert typed.fingerprint == read_content(with_cell("wide", "rater2", lambda cell: "")).fingerprint
+    assert any(f"“{gap}” counts as no answer" in note for note in typed.origin.notes)
+
+
+def test_a_word_among_ratings_is_named():
+    dataset = read_content(with_cell("wide", "rater2", lambda cell: "about 2"))
+    assert any("“about 2” among its numbers" in note for note in dataset.origin.notes)
+
+
+def test_a_full_width_digit_is_that_digit():
+    typed = read_content(with_cell("wide", "rater2", lambda cell: chr(0xFF10 + int(cell))))
+    assert typed.fingerprint == read_content(rows_of("wide")).fingerprint
+
+
+def test_totals_below_a_sheet_are_no_items():
+    totals = [["Total", "", 106, 147, 99, 62, 158, 133], ["Mean:", "", *["3,1"] * 6]]
+    dataset = read_content([*rows_of("wide"), [], *totals])
+    assert dataset.fingerprint == read_content(rows_of("wide")).fingerprint
+    assert next(iter(dataset.origin.rows.values()))["total or mean below the table"] == 2
+
+
+def test_a_rated_word_is_an_item_even_if_it_is_total():
+    words = [["item", "rater1", "rater2"], ["cat", 1, 2], ["dog", 2, 2], ["cow", 2, 1], ["total", 1, 2]]
+    assert len(read_content(words).items) == 4
+
+
+@pytest.mark.parametrize("column", ["text", "gold"])
+@pytest.mark.parametrize(
+    "retype",
+    [str.upper, lambda s: s.rstrip(".") + "." * (s[-1] != "."), lambda s: s.replace(" ", "\xa0").replace("'", "’")],
+)
+def test_a_retyped_cell_makes_no_new_item_or_question(column, retype):
+    assert read_content(with_cell("long", column, retype)).judgments.equals(read_content(rows_of("long")).judgments)
+
+
 def test_a_stray_quotation_mark_in_a_tsv_is_text():
     dataset = read_content('text\tcoder1\tcoder2\n"Never, he said\t1\t2\nshe said so too\t2\t1\n')
     assert set(dataset.items["text"]) == {'"Never, he said', "she said so too"}

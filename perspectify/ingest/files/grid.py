@@ -17,6 +17,7 @@ from perspectify.ingest.table import Column, Table
 from perspectify.question import is_number
 
 SAMPLE_ROWS = 60
+_SUMMARY = re.compile(r"(?i)(grand )?(totals?|sum|mean|average|avg|median|count|sd|std|stdev)[.:]?")
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|X(\.\d+)?|\.\.\.\d+|index|level_0")
 
 
@@ -73,11 +74,29 @@ def table_from_cells(cells: dict[str, Any], rows: int) -> Table:
         if header_again.any():
             header_again &= column.test(lambda values: (values == name) | (values == ""))  # noqa: B023
     header_again &= ~empty
-    skipped = {"empty row": int(empty.sum()), "column names again": int(header_again.sum())}
+    summary = _summary_rows(list(columns.values()), empty)
+    skipped = {
+        "empty row": int(empty.sum()),
+        "column names again": int(header_again.sum()),
+        "total or mean below the table": int(summary.sum()),
+    }
     table = Table(columns, rows)
     if any(skipped.values()):
-        table = table.take(np.flatnonzero(~empty & ~header_again))
+        table = table.take(np.flatnonzero(~empty & ~header_again & ~summary))
     return replace(table, skipped=skipped)
+
+
+def _summary_rows(columns: list[Column], empty: np.ndarray) -> np.ndarray:
+    """The last rows, while each is a word such as “Total” and then numbers, one of which no other row has."""
+    summary = np.zeros(len(empty), bool)
+    for row in np.flatnonzero(~empty)[:1:-1][:5]:
+        (column, word), *rest = [(c, cell) for c in columns if (cell := c.values.iat[c.codes[row]])]
+        if not _SUMMARY.fullmatch(word) or column.counts[word] > 1:
+            break
+        if not all(is_number(cell.replace(",", "")) for _, cell in rest) or all(c.counts[cell] > 1 for c, cell in rest):
+            break
+        summary[row] = True
+    return summary
 
 
 def _is_filler(name: str, column: Column) -> bool:

@@ -64,7 +64,7 @@ def _item(table: Table) -> list[str]:
 
 def _tell_items_apart(mapping: TableMapping, table: Table) -> None:
     text = table.find("text")
-    if text and text not in mapping.item and not table[text].constant_within(table.groups(mapping.item)):
+    if text and text not in mapping.item and not profile.has_one_value_each(table[text], table.groups(mapping.item)):
         mapping.notes.append("Some rows have the same item id but different texts. They were read as different items.")
         mapping.item.append(text)
 
