@@ -39,15 +39,17 @@ def answer_matrix(votes: Votes, method: str) -> sparse.csr_array:
 @remembered
 def dawid_skene(votes: Votes, iterations: int = 100, tolerance: float = 1e-5) -> DawidSkene:
     answers, labels = answer_matrix(votes, "Dawid-Skene"), len(votes.question.labels)
-    by_answer = answers.T.tocsr()
+    by_answer = answers.T
     posterior = np.ascontiguousarray(votes.counts.toarray().T / votes.sizes)
     for _ in range(iterations):
         confusion = (by_answer @ posterior.T).reshape(-1, labels, labels) + _SMOOTHING
         confusion /= confusion.sum(axis=1, keepdims=True)
         prior = (posterior.sum(axis=1) + _SMOOTHING) / (len(votes.items) + labels * _SMOOTHING)
-        logs = np.ascontiguousarray((answers @ np.log(confusion).reshape(-1, labels)).T) + np.log(prior)[:, None]
-        previous, posterior = posterior, np.exp(logs - logs.max(axis=0))
+        logs = np.add((answers @ np.log(confusion).reshape(-1, labels)).T, np.log(prior)[:, None], order="C")
+        logs -= logs.max(axis=0)
+        change, posterior = posterior, np.exp(logs, out=logs)
         posterior /= posterior.sum(axis=0)
-        if np.abs(posterior - previous).max() < tolerance:
+        change -= posterior
+        if np.abs(change, out=change).max() < tolerance:
             break
     return DawidSkene(posterior, confusion[:-1], prior)

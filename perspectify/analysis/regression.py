@@ -127,7 +127,9 @@ def _fit(matrix: np.ndarray, alignment: np.ndarray) -> np.ndarray | None:
 
     with warnings.catch_warnings(action="ignore"):
         try:
-            fit = GLM(alignment, matrix, Binomial(), hasconst=True).fit()
+            # Newton's method needs only a small Hessian, where the default decomposes the whole matrix at each step.
+            model = GLM(alignment, matrix, Binomial(), hasconst=True)
+            fit = model.fit(np.zeros(matrix.shape[1]), method="newton", max_start_irls=0, disp=False)
         except (ValueError, np.linalg.LinAlgError):
             return None
-    return np.asarray(fit.params) if fit.converged and np.abs(matrix @ fit.params).max() < 25 else None
+    return np.asarray(fit.params) if fit.mle_retvals["converged"] and np.abs(matrix @ fit.params).max() < 25 else None

@@ -27,6 +27,12 @@ def test_accuracy_on_gold_is_crowd_kits(data, file, dawid_skene_accuracy, mace_a
     assert found["mace"].value >= mace_accuracy - 0.005
 
 
+def test_mace_does_not_depend_on_how_items_are_split_into_blocks(sample, monkeypatch):
+    whole = mace(votes_of(sample))
+    monkeypatch.setattr("perspectify.analysis.mace._BLOCK_ITEMS", 70)
+    assert mace(votes_of(replace(sample))).posterior == pytest.approx(whole.posterior)
+
+
 def test_posteriors_and_competences_match_crowd_kit(sample):
     from crowdkit.aggregation import MACE, DawidSkene
 
