@@ -16,7 +16,7 @@ from perspectify.memory import remembered
 _COMPETENCE_PRIOR = 0.5
 _HABIT_PRIOR = 10.0
 # So many items' arrays fit in the processor's cache.
-_BLOCK_ITEMS = 5000
+_BLOCK_ITEMS = 10_000
 
 
 @dataclass(frozen=True)
