@@ -40,6 +40,9 @@ def _questions(table: Table, answer: Answer, decimal: Decimal) -> Iterator[tuple
         padded = Column.concat([column, Column.constant("", 1)])
         column = padded.take(np.where(asked, np.arange(table.rows), table.rows))
     column = column.with_values(column.values.mask(column.values.isin(["{}", *answer.missing]), ""))
+    if answer.checkbox:
+        yield answer.name, column.map(lambda cell: "yes" if cell else "no")
+        return
     if answer.several_ticks:
         yield from _one_question_per_option(answer.name, column)
         return

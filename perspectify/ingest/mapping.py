@@ -29,12 +29,16 @@ class Repeats(_Strict):
 
 
 class Answer(_Strict):
-    """Where one question's answers are: in `column`, or in `options`, a true/false column for each label."""
+    """Where one question's answers are: in `column`, or in `options`, a true/false column for each label.
+
+    With `checkbox`, any value means yes and an empty cell no.
+    """
 
     name: str
     column: str | None = None
     options: dict[str, str] = {}
     several_ticks: bool = False
+    checkbox: bool = False
     where: tuple[str, str] | None = None
     missing: list[str] = []
 

@@ -30,7 +30,10 @@ def add_questions(mapping: TableMapping, table: Table, names: Sequence[str]) -> 
             mapping.left_out[name] = reason
         else:
             answer = _value_answer(name, table[name], saved_by_r)
-            varies = answer.several_ticks or len(table[name].counts.drop(["{}", *answer.missing], errors="ignore")) > 1
+            given = table[name].counts.drop(["{}", *answer.missing], errors="ignore")
+            # A plain HTML checkbox sends “on” or nothing. Where columns name items, nothing can also mean not shown.
+            answer.checkbox = given.index.str.lower().tolist() == ["on"] and not _columns_name_items(mapping)
+            varies = answer.several_ticks or answer.checkbox or len(given) > 1
             (mapping.answers if varies or profile.is_boolean(table[name]) else constant).append(answer)
     if mapping.answers:
         mapping.left_out |= {str(answer.column): "the same in every row" for answer in constant}
@@ -38,6 +41,10 @@ def add_questions(mapping: TableMapping, table: Table, names: Sequence[str]) -> 
         mapping.answers = constant
     _keep_names_apart(mapping.answers)
     mapping.notes += [note for answer in mapping.answers if (note := _note_on_missing(answer, table))]
+
+
+def _columns_name_items(mapping: TableMapping) -> bool:
+    return mapping.repeats is not None and mapping.repeats.of == "named items"
 
 
 def _option_groups(table: Table, names: Sequence[str]) -> dict[str, dict[str, str]]:

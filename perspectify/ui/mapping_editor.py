@@ -132,6 +132,7 @@ def _edit_answers(start: TableMapping, names: list[str], taken: set[str], key: s
             {
                 "Question's name": [answer.name for answer in answers],
                 "Several ticks": [answer.several_ticks for answer in answers],
+                "An empty cell means “no”": [answer.checkbox for answer in answers],
                 "Values that mean no answer, separated by |": ["|".join(answer.missing) for answer in answers],
             }
         ),
@@ -143,10 +144,13 @@ def _edit_answers(start: TableMapping, names: list[str], taken: set[str], key: s
             update={
                 "name": name,
                 "several_ticks": bool(several),
+                "checkbox": bool(checkbox),
                 "missing": [v.strip() for v in missing.split("|") if v],
             }
         )
-        for answer, (name, several, missing) in zip(answers, edited.fillna("").itertuples(index=False), strict=True)
+        for answer, (name, several, checkbox, missing) in zip(
+            answers, edited.fillna("").itertuples(index=False), strict=True
+        )
     ]
 
 

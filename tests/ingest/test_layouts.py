@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from perspectify import Refusal
+from perspectify import Refusal, subjectivity
 from perspectify.ingest.scales import propose_order
 from tests.helpers import from_votes, judgments, read_content
 
@@ -83,6 +83,16 @@ def test_label_studio_csv_with_several_ticks():
     dataset = read_content([header, *rows])
     assert set(judgments(dataset, "tone")) == {(text, str(w + 1), label) for text, w, label in GRID}
     assert [question.name for question in dataset.questions] == ["topic: x", "topic: y", "tone"]
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_json_with_a_list_of_judgments_for_each_item(named):
+    items = {}
+    for text, person, label in GRID:
+        items.setdefault(text, []).append({"annotator_id": f"w{person}", "label": label} if named else label)
+    dataset = read_content(json.dumps([{"text": text, "votes": votes} for text, votes in items.items()]))
+    assert sorted(subjectivity(dataset)["l1"]) == [0] * 3 + [6] * 6
+    assert (len(dataset.judgments), len(dataset.annotators)) == (27, 3 * named)
 
 
 def test_prodigy_binary_task():

@@ -41,6 +41,18 @@ def test_a_pair_that_is_rated_and_compared_stays_a_pair():
     assert (len(dataset.items), len(dataset.questions)) == (8, 3)
 
 
+def test_a_question_about_the_worker_does_not_make_two_items_a_pair():
+    dataset = read_content(batch(PAIRS, lambda h, w: {"fluent1": h % 2, "fluent2": w % 2, "age": 20 + w}))
+    assert shape(dataset) == (16, {"fluent": ("0", "1")})
+
+
+def test_a_plain_checkbox_is_on_or_empty():
+    dataset = read_content(batch(TEXTS, lambda h, w: {"spam": "on" if h == w else ""}))
+    assert set(judgments(dataset, "spam")) == {
+        (f"this is text {h}", f"W{w}", "yes" if h == w else "no") for h in range(8) for w in range(3)
+    }
+
+
 def test_picking_one_of_several_texts_is_one_question():
     dataset = read_content(batch(PAIRS, lambda h, w: {f"best.{n}": str((h + w) % 2 + 1 == n) for n in (1, 2)}))
     assert shape(dataset) == (8, {"best": ("1", "2")})

@@ -1,7 +1,7 @@
 """A plain table with a row per judgment."""
 
 from perspectify.ingest import profile
-from perspectify.ingest.layouts.base import Layout
+from perspectify.ingest.layouts.base import Layout, Record
 from perspectify.ingest.layouts.roles import find_role, time_roles
 from perspectify.ingest.mapping import Answer, Repeats, TableMapping
 from perspectify.ingest.questions import add_questions
@@ -11,6 +11,18 @@ from perspectify.ingest.table import FILE, Table
 class Long(Layout):
     name = "long"
     title = "long table, a row per judgment"
+
+    def flatten(self, records: list[Record]) -> list[Record] | None:
+        """A record per item with a list of its judgments becomes a record per judgment."""
+        name = next((name for name in records[0] if _lists_judgments(name, records)), None)
+        if name is None:
+            return None
+        return [
+            {key: value for key, value in record.items() if key != name}
+            | (judgment if isinstance(judgment, dict) else {"label": judgment})
+            for record in records
+            for judgment in record[name]
+        ]
 
     def recognises(self, table: Table) -> bool:
         item = _item(table)
@@ -52,6 +64,22 @@ class Long(Layout):
                 for name in sorted(table[question].distinct)
             ]
         return mapping
+
+
+def _lists_judgments(name: str, records: list[Record]) -> bool:
+    """Of records that name their annotator, or of bare labels. Those repeat within an item, as ticks never do."""
+    lists = [record.get(name) for record in records]
+    if not all(isinstance(entries, list) for entries in lists):
+        return False
+    entries = [entry for own in lists for entry in own or []]
+    if entries and all(isinstance(entry, dict) for entry in entries):
+        return all(any(profile.mentions(key, profile.PERSON) for key in entry) for entry in entries)
+    return (
+        profile.mentions(name, "label|vote|rating|annotation|judge?ment")
+        and not any(profile.mentions(key, profile.PERSON) for key in records[0] if key != name)
+        and not any(isinstance(entry, list | dict) for entry in entries)
+        and any(own and len(set(own)) < len(own) for own in lists)
+    )
 
 
 def _item(table: Table) -> list[str]:

@@ -58,7 +58,10 @@ def _numbered_items(table: Table, inputs: list[str], answers: list[str]) -> tupl
 
 
 def _is_verdict(table: Table, name: str) -> bool:
-    column = table[name]
+    """A choice that nearly everyone made, and that is not about the worker, as their age is."""
+    column, worker = table[name], table.find("WorkerId")
+    if worker and table.rows >= 2 * len(table[worker].counts) and column.constant_within(table[worker].codes):
+        return False
     return profile.is_choice(column) and column.counts.drop(["{}", "NA"], errors="ignore").sum() > 0.8 * table.rows
 
 
