@@ -156,6 +156,12 @@ def test_a_retyped_cell_makes_no_new_item_or_question(column, retype):
     assert read_content(with_cell("long", column, retype)).judgments.equals(read_content(rows_of("long")).judgments)
 
 
+def test_an_edited_input_is_pointed_out():
+    dataset = read_content(with_cell("masters", "Input.text", str.upper))
+    assert any("as if they had been edited" in note for note in dataset.origin.notes)
+    assert not read_content(rows_of("masters")).origin.notes
+
+
 def test_a_stray_quotation_mark_in_a_tsv_is_text():
     dataset = read_content('text\tcoder1\tcoder2\n"Never, he said\t1\t2\nshe said so too\t2\t1\n')
     assert set(dataset.items["text"]) == {'"Never, he said', "she said so too"}

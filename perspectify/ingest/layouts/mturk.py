@@ -82,6 +82,11 @@ class MTurk(Layout):
         add_questions(mapping, table, answers)
         if repeats:
             _leave_out_whole_hit_answers(mapping, repeats)
+        elif _was_edited(table, mapping.text):
+            mapping.notes.append(
+                "Some rows of one HIT have different texts, as if they had been edited, and were read as different"
+                " items. To keep them together, identify items by “HITId” in the mapping."
+            )
         return mapping
 
 
@@ -104,6 +109,13 @@ def _item(table: Table, inputs: list[str], repeats: Repeats | None) -> list[str]
     own_inputs = repeats is None or bool(_prefixed(repeats.patterns, "input"))
     hit = table.find("HITId")
     return (inputs or ([hit] if hit else [])) + ([] if own_inputs else [SLOT])
+
+
+def _was_edited(table: Table, texts: list[str]) -> bool:
+    hit = table.find("HITId")
+    if hit is None or len(table[hit].counts) < 2:
+        return False
+    return not all(table[name].constant_within(table[hit].codes) for name in texts)
 
 
 def _rejections(table: Table) -> list[Filter]:
