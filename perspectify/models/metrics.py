@@ -29,9 +29,8 @@ def over_folds(scores: np.ndarray, folds: int) -> Estimate:
     scores = scores[np.isfinite(scores)]
     if len(scores) < 2:
         return Estimate(float(scores[0]), reason="one fold") if len(scores) else Estimate(reason="no test items")
-    return Estimate.from_error(
-        scores.mean(), np.sqrt((1 / len(scores) + 1 / (folds - 1)) * scores.var(ddof=1)), len(scores) - 1
-    )
+    error = np.sqrt((1 / len(scores) + 1 / (folds - 1)) * scores.var(ddof=1))
+    return Estimate.from_error(scores.mean(), error, len(scores) - 1).map(lambda score: np.clip(score, 0, 1))
 
 
 def paired_bootstrap(

@@ -115,7 +115,11 @@ def test_short_western_text_comes_out_exactly(encoding):
 
 def with_cell(layout, column, change):
     header, first, *rest = rows_of(layout)
-    return [header, [change(cell) if name == column else cell for name, cell in zip(header, first, strict=False)], *rest]
+    return [
+        header,
+        [change(cell) if name == column else cell for name, cell in zip(header, first, strict=False)],
+        *rest,
+    ]
 
 
 @pytest.mark.parametrize("gap", ["n/a", "N/A", "-", "#DIV/0!", "NaN"])

@@ -19,7 +19,7 @@ from perspectify.models import embeddings, kernel
 from perspectify.models.classical import ForestBaseline, LogisticBaseline, Majority, SvmBaseline
 from perspectify.models.kernel import KernelClassifier
 from perspectify.models.linear import LinearEncoder
-from perspectify.models.metrics import confusion, macro_f1, paired_bootstrap
+from perspectify.models.metrics import confusion, macro_f1, over_folds, paired_bootstrap
 from perspectify.models.neural import FineTuned, WordClassifier
 from perspectify.models.pretrained import load_pretrained
 from perspectify.models.texts import Texts, Vocabulary
@@ -111,6 +111,10 @@ def test_ridge_and_its_leave_one_out_match_refitting(landmarks, monkeypatch):
     assert left_out[0] == pytest.approx(
         KernelRidge(0.5, kernel="precomputed").fit(full[1:, 1:], target[1:]).predict(full[:1, 1:])[0], abs=1e-3
     )
+
+
+def test_an_interval_over_folds_stays_within_what_a_score_can_be():
+    assert over_folds(np.array([1, 1, 1, 1, 0.8]), 5).high == 1
 
 
 def test_macro_f1_is_scikit_learns():
