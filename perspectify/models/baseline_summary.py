@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from perspectify.models.examples import Target
-from perspectify.models.metrics import accuracy, class_f1, confusion, macro_f1, over_folds
+from perspectify.models.metrics import accuracy, class_f1, confusion, macro_f1, over_folds, score_over_folds
 from perspectify.models.splits import Split
 
 # For each task, the test items' predicted classes and how far each leans to the last class.
@@ -64,7 +64,7 @@ def _mean_and_deviation(scores: np.ndarray) -> dict[str, float | None]:
 def _scores(matrices: np.ndarray, parts: int) -> dict[str, float | None]:
     scores: dict[str, float | None] = {}
     for name, per_fold in (("macro_f1", macro_f1(matrices)), ("accuracy", accuracy(matrices))):
-        estimate = over_folds(per_fold, parts).map(lambda score: min(max(score, 0), 1))
+        estimate = score_over_folds(per_fold, parts)
         scores |= {
             name: estimate.value,
             f"{name}_sd": _mean_and_deviation(per_fold)["sd"],
@@ -85,9 +85,9 @@ def _handing_over(folds: list[FoldResult], label: Target, splits: list[Split], p
         kept_accuracy.append(right[flag == 0].mean() if (flag == 0).any() else np.nan)
     return {
         "curve": [
-            {"x": float(x), **over_folds(scores, parts).interval()}
+            {"x": float(x), **score_over_folds(scores, parts).interval()}
             for x, scores in zip(_HANDED_OVER, np.transpose(curves), strict=True)
         ],
         "flagged": float(np.mean(flagged)),
-        "accuracy_kept": over_folds(np.array(kept_accuracy), parts).interval(),
+        "accuracy_kept": score_over_folds(np.array(kept_accuracy), parts).interval(),
     }

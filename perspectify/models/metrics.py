@@ -30,7 +30,12 @@ def over_folds(scores: np.ndarray, folds: int) -> Estimate:
     if len(scores) < 2:
         return Estimate(float(scores[0]), reason="one fold") if len(scores) else Estimate(reason="no test items")
     error = np.sqrt((1 / len(scores) + 1 / (folds - 1)) * scores.var(ddof=1))
-    return Estimate.from_error(scores.mean(), error, len(scores) - 1).map(lambda score: np.clip(score, 0, 1))
+    return Estimate.from_error(scores.mean(), error, len(scores) - 1)
+
+
+def score_over_folds(scores: np.ndarray, folds: int) -> Estimate:
+    """`over_folds` for a score, which lies between 0 and 1. A difference of scores does not."""
+    return over_folds(scores, folds).map(lambda score: min(max(score, 0), 1))
 
 
 def paired_bootstrap(

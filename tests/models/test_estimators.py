@@ -19,7 +19,7 @@ from perspectify.models import embeddings, kernel
 from perspectify.models.classical import ForestBaseline, LogisticBaseline, Majority, SvmBaseline
 from perspectify.models.kernel import KernelClassifier
 from perspectify.models.linear import LinearEncoder
-from perspectify.models.metrics import confusion, macro_f1, over_folds, paired_bootstrap
+from perspectify.models.metrics import confusion, macro_f1, paired_bootstrap, score_over_folds
 from perspectify.models.neural import FineTuned, WordClassifier
 from perspectify.models.pretrained import load_pretrained
 from perspectify.models.texts import Texts, Vocabulary
@@ -114,7 +114,7 @@ def test_ridge_and_its_leave_one_out_match_refitting(landmarks, monkeypatch):
 
 
 def test_an_interval_over_folds_stays_within_what_a_score_can_be():
-    assert over_folds(np.array([1, 1, 1, 1, 0.8]), 5).high == 1
+    assert score_over_folds(np.array([1, 1, 1, 1, 0.8]), 5).high == 1
 
 
 def test_macro_f1_is_scikit_learns():
