@@ -38,11 +38,9 @@ def annotator_table(votes: Votes) -> pd.DataFrame:
         table["gold_items"], figures["gold"] = tested.astype(int), (divide(right, tested), *wilson(right, tested))
     for name, (value, low, high) in figures.items():
         lowest, highest = (-np.inf, np.inf) if name == "bias" else (0, 1)
-        table[name], table[f"{name}_low"], table[f"{name}_high"] = (
-            value,
-            low.clip(lowest, highest),
-            high.clip(lowest, highest),
-        )
+        table[name] = value
+        table[f"{name}_low"] = low.clip(lowest, highest)
+        table[f"{name}_high"] = high.clip(lowest, highest)
     table = table[table["judgments"] > 0]
     # Only as far from the middle as the interval vouches for, so that a few judgments neither top nor tail the list.
     vouched = np.clip(table["alignment"].median(), table["alignment_low"], table["alignment_high"])
@@ -86,7 +84,7 @@ def _bias(votes: Votes) -> tuple[np.ndarray, Figures]:
     excess = []
     for band in range(len(names)):
         chose = (bands[votes.label] == band) * 1.0
-        excess.append(shrunk_means(votes, chose - divide(votes.per_item(chose)[votes.item] - chose, others)))
+        excess.append(shrunk_means(votes, chose - divide(votes.sum_of_others(chose), others)))
     stacked: np.ndarray = np.array(excess)
     favourite = np.nan_to_num(stacked[:, 0]).argmax(axis=0)
     value, low, high = stacked[favourite, :, np.arange(len(favourite))].T

@@ -36,6 +36,7 @@ class Fatigue:
     time_effect: Estimate
 
 
+@remembered
 def _ordinary_work(votes: Votes) -> Votes:
     """Gold on a few items marks test questions. They are easy and come first, which would pass for fatigue."""
     gold = gold_of(votes)
@@ -65,12 +66,8 @@ def speeding_of(votes: Votes) -> Speeding:
             if np.isnan(seconds).all()
             else "Speeding is measured against others, but no item was judged twice."
         )
-    seconds, alignment, annotator, people = (
-        seconds[known],
-        alignment[known],
-        votes.annotator[known],
-        len(votes.dataset.annotators),
-    )
+    seconds, alignment, annotator = seconds[known], alignment[known], votes.annotator[known]
+    people = len(votes.dataset.annotators)
     limit = float(np.quantile(seconds, 1 / _BINS))
     fast, rest = (
         LeftOut.mean(alignment[part], annotator[part], people) for part in (seconds <= limit, seconds > limit)

@@ -83,8 +83,6 @@ def mace(votes: Votes, restarts: int = 10, iterations: int = 50, seed: int = 0) 
         evidence = np.log1p(knows / guesses).reshape(-1, restarts)
     likelihood = sum(block.expect(evidence)[2] for block in blocks) + (given * np.log(guesses)).sum(axis=(0, 1))
     best = int(np.argmax(likelihood))
-    posterior, best_habit = (
-        np.hstack([block.posterior(evidence[:, best], labels) for block in blocks]),
-        habit[:-1, :, best],
-    )
+    posterior = np.hstack([block.posterior(evidence[:, best], labels) for block in blocks])
+    best_habit = habit[:-1, :, best]
     return Mace(posterior, knows[:-1, 0, best], best_habit / best_habit.sum(axis=1, keepdims=True))

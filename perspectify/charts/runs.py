@@ -101,20 +101,16 @@ def architectures(rows: Rows, majority: float) -> go.Figure:
 
 def size_curve(rows: Rows, majority: float) -> go.Figure:
     """Figure 5 of Ng et al."""
-    table, chart = (
-        pd.DataFrame(rows),
-        figure("Training items, log scale", "Macro-F1 (dotted line: majority class)", legend=True),
-    )
+    table = pd.DataFrame(rows)
+    chart = figure("Training items, log scale", "Macro-F1 (dotted line: majority class)", legend=True)
     for name, own in table.groupby("name", sort=False):
         add_band(chart, own.rename(columns={"items": "x", "macro_f1": "value"}), *_ENSEMBLES[str(name)])
     return chart.add_hline(majority, line=_DOTTED).update_xaxes(log_axis(table["items"]))
 
 
 def handing_over(handing: dict[str, Any]) -> go.Figure:
-    chart, curve = (
-        figure("Share of items handed to a person, most subjective first", "Accuracy on the rest"),
-        pd.DataFrame(handing["curve"], dtype=float),
-    )
+    chart = figure("Share of items handed to a person, most subjective first", "Accuracy on the rest")
+    curve = pd.DataFrame(handing["curve"], dtype=float)
     add_band(chart, curve, "accuracy", BLUE)
     chart.add_hline(
         curve["value"][0], line=_DOTTED, annotation_text="handing over at random", annotation_position="bottom right"

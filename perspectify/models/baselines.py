@@ -119,13 +119,10 @@ class BaselineExperiment(Experiment):
         self.models: dict[str, TextClassifier] = {name: make_model(name, settings) for name in settings.all_models}
         strata = self.truth["label"].codes
         if settings.preset == "paper":
-            self.splits = paper_cross_validation(strata, FOLDS, settings.repeat_count, settings.seed)[
-                : settings.first_folds
-            ]
+            splits = paper_cross_validation(strata, FOLDS, settings.repeat_count, settings.seed)
         else:
-            self.splits = cross_validation(strata, self.groups, FOLDS, settings.repeat_count, settings.seed)[
-                : settings.first_folds
-            ]
+            splits = cross_validation(strata, self.groups, FOLDS, settings.repeat_count, settings.seed)
+        self.splits = splits[: settings.first_folds]
 
     def _learnable(self) -> dict[str, Target]:
         targets: dict[str, Target] = {}

@@ -10,6 +10,8 @@ from perspectify.models.linear import LinearEncoder
 from perspectify.models.neural import FineTuned, WordClassifier
 from perspectify.models.texts import Texts
 
+_COST_AGAINST_BERT = {"L-2": 0.01, "MiniLM": 0.2, "distil": 0.5}
+
 
 @remembered
 def _tokens(texts: Texts) -> float:
@@ -25,15 +27,7 @@ def fit_seconds(model: TextClassifier, texts: Texts) -> float:
     if isinstance(model, WordClassifier):
         return 3 + tokens * 1e-4
     if isinstance(model, FineTuned):
-        size = (
-            0.01
-            if "L-2" in model.encoder
-            else 0.2
-            if "MiniLM" in model.encoder
-            else 0.5
-            if "distil" in model.encoder
-            else 1
-        )
+        size = next((cost for part, cost in _COST_AGAINST_BERT.items() if part in model.encoder), 1)
         return len(model.batch_sizes) * len(model.learning_rates) * (5 + min(model.epochs, 5) * tokens * 5e-3 * size)
     if isinstance(model, LogisticBaseline):
         return (0.02 + tokens * 1e-6 * ("bow" in model.inputs)) * (8 if model.full_grid else 1)

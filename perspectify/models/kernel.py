@@ -86,10 +86,8 @@ def _spectrum(texts: Texts, encoder: str, seed: int) -> _Spectrum:
     if len(texts) > LANDMARKS:
         whitening = vectors / np.sqrt(values)
         values, rotation = _eigen(whitening.T @ (similarity.T @ similarity) @ whitening)
-        basis, to_weights = (
-            similarity @ (whitening @ rotation / np.sqrt(values)),
-            whitening @ rotation * np.sqrt(values),
-        )
+        basis = similarity @ (whitening @ rotation / np.sqrt(values))
+        to_weights = whitening @ rotation * np.sqrt(values)
     return _Spectrum(kernel, basis, values, to_weights, basis**2 @ (values[:, None] / (values[:, None] + _PENALTIES)))
 
 
@@ -111,10 +109,8 @@ class KernelClassifier(TextClassifier):
 
     def _fit(self, texts: Texts, y: np.ndarray, validation: np.ndarray, ratings: Ratings | None) -> None:
         texts.compute(self.features())
-        spectrum, ratings = (
-            _spectrum(texts, self.encoder, self.random_state),
-            ratings or Ratings(np.eye(y.max() + 1)[y]),
-        )
+        spectrum = _spectrum(texts, self.encoder, self.random_state)
+        ratings = ratings or Ratings(np.eye(y.max() + 1)[y])
         centred = ratings.values - ratings.values.mean(axis=0)
         self.kernel_, (self.weights_, predicted) = spectrum.kernel, spectrum.ridge(centred)
         self.context_weights_ = None

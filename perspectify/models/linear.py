@@ -55,10 +55,8 @@ def _train(inputs: Inputs, y: np.ndarray, classes: int, strength: float, start: 
     """Class-weighted logistic regression. scikit-learn would need the dense part stored as sparse, which is slow."""
     words, dense = inputs
     shape, by_word = (words.shape[1] + dense.shape[1] + 1, classes - 1), words.T
-    importance, wanted = (
-        balanced_weights(y, classes)[y].astype(np.float32)[:, None],
-        np.eye(classes, dtype=np.float32)[y],
-    )
+    importance = balanced_weights(y, classes)[y].astype(np.float32)[:, None]
+    wanted = np.eye(classes, dtype=np.float32)[y]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         weights = flat.reshape(shape)
@@ -118,10 +116,8 @@ class LinearEncoder(TextClassifier):
         if len(self.classes_) == 1:
             return np.ones((len(y), 1))
         inputs, y = self.transformer_.transform(texts), np.searchsorted(self.classes_, y)
-        part, logits = (
-            deal(y, text_groups(texts.strings), _INNER_FOLDS, self.random_state),
-            np.zeros((len(y), len(self.classes_))),
-        )
+        part = deal(y, text_groups(texts.strings), _INNER_FOLDS, self.random_state)
+        logits = np.zeros((len(y), len(self.classes_)))
         for fold in range(_INNER_FOLDS):
             weights = _train(_rows(inputs, part != fold), y[part != fold], len(self.classes_), self.strength_)
             logits[part == fold] = _logits(_rows(inputs, part == fold), weights)

@@ -110,10 +110,8 @@ class MsweemExperiment(Experiment):
 
     def _repeat_jobs(self, name: str, split: Split, keep: bool) -> list[Job]:
         """A slow encoder's fits are jobs of their own, so that none is lost to an interruption."""
-        seen, share = (
-            {key: target[split.seen] for key, target in self.targets.items()},
-            len(split.seen) / len(self.texts),
-        )
+        seen = {key: target[split.seen] for key, target in self.targets.items()}
+        share = len(split.seen) / len(self.texts)
         quick = {key: model for key, model in self.encoders.items() if isinstance(model, LinearEncoder)}
         slow = {
             (architecture, key): Job(

@@ -56,20 +56,16 @@ def train(
     schedule: Schedule,
 ) -> tuple[Weights, float]:
     """The weights of the epoch with the best validation macro-F1, and that score."""
-    random, rows, lengths = (
-        np.random.default_rng(schedule.seed),
-        np.flatnonzero(~validation),
-        np.array([len(s) for s in sequences]),
-    )
+    random = np.random.default_rng(schedule.seed)
+    rows = np.flatnonzero(~validation)
+    lengths = np.array([len(s) for s in sequences])
     held_out = [sequences[row] for row in np.flatnonzero(validation)]
     steps = schedule.epochs * -(-len(rows) // schedule.batch_size)
     rate = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.06 * steps + 1), 1 - step / steps) if schedule.warm_up else 1.0
     )
-    importance, wanted = (
-        torch.tensor(class_weights[y], dtype=torch.float32, device=device()),
-        torch.tensor(y, device=device()),
-    )
+    importance = torch.tensor(class_weights[y], dtype=torch.float32, device=device())
+    wanted = torch.tensor(y, device=device())
     best, best_score, best_epoch = Weights(), -1.0, 0
     for epoch in range(schedule.epochs):
         network.module.train()

@@ -9,6 +9,7 @@ from perspectify.analysis.behaviour import fatigue_of, speeding_of
 from perspectify.analysis.breakdowns import length_correlations
 from perspectify.analysis.cohorts import compare_cohorts
 from perspectify.analysis.distributions import msweem_advice
+from perspectify.analysis.estimate import Estimate
 from perspectify.analysis.gold import method_accuracies
 from perspectify.analysis.labels import METHOD_TITLES
 from perspectify.analysis.perspectives import MINORITY, NOISY, UNKNOWN, UNRELIABLE, WEAK_CONSENSUS
@@ -26,6 +27,10 @@ class Finding:
     sentences: list[str]
     page: str
     answered: bool = True
+
+
+def _by_sign(effect: Estimate, *, below: str, above: str, unclear: str) -> str:
+    return below if effect.below_zero else above if effect.above_zero else unclear
 
 
 def subjectivity_sentence(study: Study) -> str:
@@ -65,12 +70,11 @@ def length_sentence(study: Study) -> str:
     rho = correlations["subjectivity"]
     if rho.value is None:
         return f"Length cannot be related to subjectivity, since {rho.reason}."
-    trend = (
-        "Longer texts are more subjective"
-        if rho.above_zero
-        else "Longer texts are less subjective"
-        if rho.below_zero
-        else "Length shows no clear relation to subjectivity"
+    trend = _by_sign(
+        rho,
+        below="Longer texts are less subjective",
+        above="Longer texts are more subjective",
+        unclear="Length shows no clear relation to subjectivity",
     )
     return (
         f"{trend}: Spearman's correlation is {rho:+.2f}. With the hard label it is {correlations['hard label']:+.2f}."
@@ -99,12 +103,11 @@ def annotators_sentence(study: Study) -> str:
 def speeding_sentence(study: Study) -> str:
     speeding = speeding_of(study.votes)
     gap = speeding.gap
-    finding = (
-        "Haste cost quality"
-        if gap.below_zero
-        else "Quick answers were better"
-        if gap.above_zero
-        else "There is no clear sign that haste cost quality"
+    finding = _by_sign(
+        gap,
+        below="Haste cost quality",
+        above="Quick answers were better",
+        unclear="There is no clear sign that haste cost quality",
     )
     return (
         f"{finding}: in the fastest tenth of judgments (up to {speeding.seconds:.3g} s), alignment differs from the"
@@ -115,12 +118,8 @@ def speeding_sentence(study: Study) -> str:
 def fatigue_sentence(study: Study) -> str:
     fatigue = fatigue_of(study.votes)
     effect = fatigue.alignment_effect
-    finding = (
-        "People tired"
-        if effect.below_zero
-        else "People warmed up"
-        if effect.above_zero
-        else "There is no clear sign of fatigue"
+    finding = _by_sign(
+        effect, below="People tired", above="People warmed up", unclear="There is no clear sign of fatigue"
     )
     return (
         f"{finding}: each doubling of the items done in a sitting changed alignment by {effect:+.3f}, "
